@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 4.4)
+project(
+  Forage
+  VERSION 0.1.0
+  DESCRIPTION "An embedded recommendation database"
+  LANGUAGES C CXX)
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Forage needs GCC 16 or later; set CXX to it.")
+endif()
+
+option(FORAGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FORAGE_BENCHMARKS "Build the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Default member initialisers exist so that a request can name only the fields it needs.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS iostreams)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_subdirectory(storage)
+add_subdirectory(engine)
+
+if(FORAGE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

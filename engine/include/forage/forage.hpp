@@ -1,0 +1,6 @@
+#pragma once
+
+// All that an embedding program needs. Read database.hpp and service.hpp first.
+
+#include "forage/database.hpp"
+#include "forage/limits.hpp"

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+/// A request past one of these is refused with `too_large`.
+namespace forage::limits {
+
+inline constexpr std::size_t id_bytes = 4096;            ///< Also a tag, a label or a name.
+inline constexpr std::size_t batch_changes = 1'000'000;  ///< In one write; an import has no limit.
+inline constexpr std::size_t list_entries = 1'000'000;   ///< Seeds, filters or tags in one request.
+inline constexpr std::size_t top = 1'000'000;            ///< `offset + top`, `top_users` and `k`.
+inline constexpr std::size_t walk_moves = 10'000'000;    ///< `draws × depth`.
+inline constexpr std::size_t walk_depth = 1000;
+inline constexpr std::size_t json_depth = 32;
+inline constexpr double weight = 1e18;  ///< In magnitude.
+inline constexpr double tune_seconds = 3600;
+
+}  // namespace forage::limits

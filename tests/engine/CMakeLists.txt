@@ -1,0 +1,1 @@
+forage_test(engine_test validation_test.cpp)
