@@ -15,4 +15,12 @@ inline constexpr std::size_t json_depth = 32;
 inline constexpr double weight = 1e18;  ///< In magnitude.
 inline constexpr double tune_seconds = 3600;
 
+inline constexpr std::size_t dimensions = 100'000;  ///< Numbers in one vector or shape.
+inline constexpr std::size_t unknowns = 100'000;    ///< In one request.
+inline constexpr std::size_t plotted_unknowns = 100;
+inline constexpr std::size_t k_max = 1000;
+inline constexpr std::size_t rounds = 10'000;
+inline constexpr std::size_t round_draws = 1'000'000'000;  ///< `balanced × specimens`.
+inline constexpr std::size_t results = 1'000'000;  ///< `unknowns × k`, or a validation's details.
+
 }  // namespace forage::limits

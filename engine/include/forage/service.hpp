@@ -9,14 +9,16 @@
 #include "forage/error.hpp"
 #include "forage/evaluate.hpp"
 #include "forage/recommend.hpp"
+#include "forage/specimens.hpp"
 #include "forage/transfer.hpp"
 
 namespace forage {
 
 /// Every operation. Each alternative states its `name` and its `Answer`, which is all that the
 /// command line, the JSON codec and the wire need to know.
-using Request = std::variant<Batch, Recommend, Walk, Evaluate, Compare, Tune, Show, Stats, Export,
-                             Check, Compact, Backup, Drop>;
+using Request =
+    std::variant<Batch, Recommend, Walk, Evaluate, Compare, Tune, Show, Stats, Export, Check,
+                 Compact, Backup, Drop, Classify, Neighbors, Validate, Distances>;
 
 template <class Operation>
 using AnswerTo = typename Operation::Answer;
@@ -47,6 +49,11 @@ class Service {
   Result<Evaluation> evaluate(Evaluate request) { return ask(std::move(request)); }
   Result<Comparison> compare(Evaluate request) { return ask(Compare{std::move(request)}); }
   Result<Tuning> tune(Tune request = {}) { return ask(std::move(request)); }
+
+  Result<Classification> classify(Classify request) { return ask(std::move(request)); }
+  Result<Neighborhood> neighbors(Neighbors request) { return ask(std::move(request)); }
+  Result<Validation> validate(Validate request = {}) { return ask(std::move(request)); }
+  Result<DistanceTable> distances(Distances request = {}) { return ask(std::move(request)); }
 
   Result<Shown> show(Show request) { return ask(std::move(request)); }
   Result<Statistics> stats(Stats request = {}) { return ask(std::move(request)); }
