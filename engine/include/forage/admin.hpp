@@ -40,8 +40,9 @@ struct Show {
   std::uint64_t top = 1000;
   std::uint64_t offset = 0;
   std::string graph = "default";
+  std::optional<std::uint64_t> after{};  ///< As in Recommend.
 };
-BOOST_DESCRIBE_STRUCT(Show, (), (user, item, top, offset, graph))
+BOOST_DESCRIBE_STRUCT(Show, (), (user, item, top, offset, graph, after))
 
 /// The row cache since the database was opened.
 struct CacheStatistics {
@@ -85,8 +86,9 @@ struct Stats {
 
   std::string graph = "default";
   std::string collection = "default";
+  std::optional<std::uint64_t> after{};  ///< As in Recommend.
 };
-BOOST_DESCRIBE_STRUCT(Stats, (), (graph, collection))
+BOOST_DESCRIBE_STRUCT(Stats, (), (graph, collection, after))
 
 struct Checked {
   bool ok = true;

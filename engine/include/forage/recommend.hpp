@@ -84,12 +84,14 @@ struct Recommend {
   NeighborTies neighbor_ties = NeighborTies::share;
 
   std::string graph = "default";
+  /// On a replica, wait until the log is applied up to this Written::position.
+  std::optional<std::uint64_t> after{};
 };
 BOOST_DESCRIBE_STRUCT(Recommend, (),
                       (user, items, algorithm, top, offset, top_users, exclude_users, include_seen,
                        min_support, fallback, exclude, only, tags, without_tags, half_life, explain,
                        draws, depth, rank, seed, stranger_weight, k, trait_weight, user_tags,
-                       neighbor_ties, graph))
+                       neighbor_ties, graph, after))
 
 /// Every move of a walk: the item reached and the user passed on the way. Equal in length.
 struct Moves {

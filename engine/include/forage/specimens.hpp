@@ -96,9 +96,11 @@ struct Neighbors {
   std::optional<Metric> metric{};
   bool layout = false;  ///< Also answer with what a plot needs.
   std::string collection = "default";
+  std::optional<std::uint64_t> after{};  ///< As in Recommend.
 };
 BOOST_DESCRIBE_STRUCT(Neighbors, (),
-                      (id, vector, landmarks, distances, unknowns, k, metric, layout, collection))
+                      (id, vector, landmarks, distances, unknowns, k, metric, layout, collection,
+                       after))
 
 struct Verdict {
   static constexpr bool writes_null = true;
@@ -147,10 +149,11 @@ struct Classify {
   std::optional<Metric> metric{};
   bool layout = false;
   std::string collection = "default";
+  std::optional<std::uint64_t> after{};  ///< As in Recommend.
 };
 BOOST_DESCRIBE_STRUCT(Classify, (),
                       (id, vector, landmarks, distances, unknowns, k, ties, balanced, sample_size,
-                       seed, metric, layout, collection))
+                       seed, metric, layout, collection, after))
 
 struct Accuracy {
   double accuracy = 0;
@@ -230,10 +233,11 @@ struct Validate {
   bool details = false;
   std::optional<Metric> metric{};
   std::string collection = "default";
+  std::optional<std::uint64_t> after{};  ///< As in Recommend.
 };
 BOOST_DESCRIBE_STRUCT(Validate, (),
                       (k_max, ties, balanced, sample_size, without_labels, seed, percentiles,
-                       details, metric, collection))
+                       details, metric, collection, after))
 
 struct DistanceRow {
   std::string id{};
@@ -258,7 +262,8 @@ struct Distances {
   std::uint64_t cursor = 0;
   std::optional<Metric> metric{};
   std::string collection = "default";
+  std::optional<std::uint64_t> after{};  ///< As in Recommend.
 };
-BOOST_DESCRIBE_STRUCT(Distances, (), (id, cursor, metric, collection))
+BOOST_DESCRIBE_STRUCT(Distances, (), (id, cursor, metric, collection, after))
 
 }  // namespace forage

@@ -74,7 +74,8 @@ struct Export {
   std::uint64_t cursor = 0;
   std::string graph = "default";
   std::string collection = "default";
+  std::optional<std::uint64_t> after{};  ///< As in Recommend.
 };
-BOOST_DESCRIBE_STRUCT(Export, (), (as, cursor, graph, collection))
+BOOST_DESCRIBE_STRUCT(Export, (), (as, cursor, graph, collection, after))
 
 }  // namespace forage
