@@ -1,0 +1,1 @@
+target_sources(forage_engine PRIVATE dates.cpp suggestion.cpp)

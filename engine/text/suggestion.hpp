@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace forage {
+
+/// "a, b or c".
+[[nodiscard]] std::string either(std::span<const std::string> choices);
+
+/// The end of a message about a name that is none of `choices`: "did you mean top?" if one is
+/// close, and otherwise "expected a, b or c".
+[[nodiscard]] std::string suggestion(std::string_view typed, std::span<const std::string> choices);
+
+}  // namespace forage
