@@ -1,2 +1,3 @@
 forage_test(engine_test validation_test.cpp)
+add_subdirectory(files)
 add_subdirectory(json)

@@ -3,4 +3,5 @@
 // All that an embedding program needs. Read database.hpp and service.hpp first.
 
 #include "forage/database.hpp"
+#include "forage/files.hpp"
 #include "forage/limits.hpp"

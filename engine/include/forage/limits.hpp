@@ -12,7 +12,9 @@ inline constexpr std::size_t top = 1'000'000;            ///< `offset + top`, `t
 inline constexpr std::size_t walk_moves = 10'000'000;    ///< `draws × depth`.
 inline constexpr std::size_t walk_depth = 1000;
 inline constexpr std::size_t json_depth = 32;
-inline constexpr double weight = 1e18;  ///< In magnitude.
+inline constexpr std::size_t line_bytes = 64 << 20;   ///< In a file, or in `forage batch`.
+inline constexpr std::size_t quoted_bytes = 1 << 20;  ///< A quoted field that spans lines.
+inline constexpr double weight = 1e18;                ///< In magnitude.
 inline constexpr double tune_seconds = 3600;
 
 inline constexpr std::size_t dimensions = 100'000;  ///< Numbers in one vector or shape.

@@ -1,0 +1,1 @@
+forage_test(files_test graph_files_test.cpp)
