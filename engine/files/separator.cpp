@@ -33,8 +33,9 @@ std::size_t count(std::string_view line, std::string_view separator) {
   const bool paired = std::ranges::count(line, '"') % 2 == 0;
   for (std::size_t i = 0; i < line.size(); ++i) {
     quoted ^= paired && line[i] == '"';
-    const bool continues_run = separator == " " && i > 0 && line[i - 1] == ' ';
-    if (!quoted && !continues_run && line.substr(i).starts_with(separator)) ++found;
+    const bool here = separator == " " ? is_blank(line[i]) && !is_blank(line[i - 1])
+                                       : line.substr(i).starts_with(separator);
+    if (here && !quoted) ++found;
   }
   return found;
 }
