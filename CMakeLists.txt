@@ -29,6 +29,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(storage)
 add_subdirectory(engine)
+add_subdirectory(tools/cli)
 
 if(FORAGE_TESTS)
   enable_testing()

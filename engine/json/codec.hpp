@@ -12,9 +12,16 @@
 // once, behind these functions.
 namespace forage::json {
 
+/// Where requests go that do not say.
+struct Scope {
+  std::optional<std::string> graph{};
+  std::optional<std::string> collection{};
+};
+
 /// Reads `{"op":…}`, where a change's name means a write of that one change. Given `op`, the text
 /// need not name it and may not name another. Checks names and types; the engine checks values.
-[[nodiscard]] Result<Request> read_request(std::string_view text, std::string_view op = {});
+[[nodiscard]] Result<Request> read_request(std::string_view text, std::string_view op = {},
+                                           const Scope& scope = {});
 
 // Each is one line, with no line break at its end.
 [[nodiscard]] std::string write(const Request& request);
@@ -22,6 +29,9 @@ namespace forage::json {
 [[nodiscard]] std::string write(const Answer& answer);
 [[nodiscard]] std::string write(const Imported& imported);
 [[nodiscard]] std::string write(const Error& error);  ///< `{"error":{"code":…,"message":…}}`
+
+/// Appends a change's fields to an open object, without "do" and without a specimen's empty ones.
+void append_row(std::string& out, const Change& change);
 
 enum class Kind : std::uint8_t {
   boolean,

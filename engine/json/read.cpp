@@ -183,7 +183,17 @@ void read(Value value, Change& out) {
   std::visit([&](auto& change) { read_members(value, "do", change); }, out);
 }
 
-Request read_operation(Value object, std::string_view op) {
+/// An optional name is left alone: what is dropped must be named by the request itself.
+void apply_scope(const Scope& scope, auto& request) {
+  for_each_field(request, [&]<class T>(std::string_view name, T& field) {
+    if constexpr (std::same_as<T, std::string>) {
+      if (name == "graph" && scope.graph) field = *scope.graph;
+      if (name == "collection" && scope.collection) field = *scope.collection;
+    }
+  });
+}
+
+Request read_operation(Value object, std::string_view op, const Scope& scope) {
   const std::string_view stated = tag_of(object, "op");
   const std::string_view name = stated.empty() ? op : stated;
   Change change;
@@ -193,6 +203,7 @@ Request read_operation(Value object, std::string_view op) {
   }
   if (is_change) {
     Batch batch;
+    apply_scope(scope, batch);
     std::visit([&](auto& fields) { read_members(object, "op", fields, batch); }, change);
     if (!batch.changes.empty()) fail(Code::invalid, "changes go in a write, not in {}", name);
     batch.then(std::move(change));
@@ -200,16 +211,21 @@ Request read_operation(Value object, std::string_view op) {
   }
   Request request;
   if (!choose(name, request)) unknown_operation("op", name);
-  std::visit([&](auto& fields) { read_members(object, "op", fields); }, request);
+  std::visit(
+      [&](auto& fields) {
+        apply_scope(scope, fields);
+        read_members(object, "op", fields);
+      },
+      request);
   return request;
 }
 
 }  // namespace
 
-Result<Request> read_request(std::string_view text, std::string_view op) {
+Result<Request> read_request(std::string_view text, std::string_view op, const Scope& scope) {
   return attempt([&] {
     Document document;
-    return read_operation(document.parse(text), op);
+    return read_operation(document.parse(text), op, scope);
   });
 }
 

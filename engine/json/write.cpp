@@ -168,6 +168,17 @@ std::string write(const Answer& answer) {
   return std::visit([](const auto& alternative) { return text_of(alternative); }, answer);
 }
 
+void append_row(std::string& out, const Change& change) {
+  const auto append_field = [&]<class T>(std::string_view name, const T& field) {
+    if constexpr (!std::floating_point<T>) {
+      if (field == T{} && name != "tags") return;
+    }
+    append_key(out, name);
+    append(out, field);
+  };
+  std::visit([&](const auto& fields) { for_each_field(fields, append_field); }, change);
+}
+
 std::span<const Operation> operations() {
   static const std::vector<Operation> all = list_operations();
   return all;

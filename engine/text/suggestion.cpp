@@ -43,15 +43,17 @@ std::string either(std::span<const std::string> choices) {
   return text;
 }
 
-std::string suggestion(std::string_view typed, std::span<const std::string> choices) {
-  if (choices.empty()) return "none is expected";
+std::optional<std::string> nearest(std::string_view typed, std::span<const std::string> choices) {
   typed = typed.substr(0, 64);
   const auto distance = [&](std::string_view choice) { return edit_distance(typed, choice); };
-  const std::string& nearest = *std::ranges::min_element(choices, {}, distance);
-  if (distance(nearest) <= std::max<std::size_t>(1, nearest.size() / 3)) {
-    return "did you mean " + nearest + "?";
-  }
-  return "expected " + either(choices);
+  const auto best = std::ranges::min_element(choices, {}, distance);
+  if (best == choices.end() || distance(*best) > std::max(1uz, best->size() / 3)) return {};
+  return *best;
+}
+
+std::string suggestion(std::string_view typed, std::span<const std::string> choices) {
+  if (const auto near = nearest(typed, choices)) return "did you mean " + *near + "?";
+  return choices.empty() ? "none is expected" : "expected " + either(choices);
 }
 
 }  // namespace forage

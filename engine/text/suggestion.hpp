@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,6 +9,10 @@ namespace forage {
 
 /// "a, b or c".
 [[nodiscard]] std::string either(std::span<const std::string> choices);
+
+/// The choice that `typed` is a slip of the fingers away from, if there is one.
+[[nodiscard]] std::optional<std::string> nearest(std::string_view typed,
+                                                 std::span<const std::string> choices);
 
 /// The end of a message about a name that is none of `choices`: "did you mean top?" if one is
 /// close, and otherwise "expected a, b or c".

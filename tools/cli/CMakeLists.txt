@@ -1,0 +1,24 @@
+find_package(CLI11 REQUIRED)
+
+add_library(
+  forage_cli
+  admin_commands.cpp
+  batch.cpp
+  change_commands.cpp
+  commands.cpp
+  connection.cpp
+  export_rows.cpp
+  field_help.cpp
+  file_flags.cpp
+  help.cpp
+  invocation.cpp
+  main.cpp
+  outline.cpp
+  output.cpp
+  parse.cpp
+  progress_bar.cpp
+  query_commands.cpp
+  request_flags.cpp
+  transfer_commands.cpp)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS FORAGE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(forage_cli PRIVATE forage_json CLI11::CLI11)
