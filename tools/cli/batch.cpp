@@ -47,8 +47,8 @@ void batch(Invocation& call) {
 
 }  // namespace
 
-Command batch_command() {
-  return {
+std::vector<Command> batch_commands() {
+  return {{
       .name = "batch",
       .summary = "Answer JSON requests, one a line, from standard input or a file",
       .operands = {"DB", "[FILE]"},
@@ -56,7 +56,7 @@ Command batch_command() {
       .flags = {{"graph", Flag::Takes::one, "TEXT", "For requests that name no graph"},
                 {"collection", Flag::Takes::one, "TEXT", "For requests that name no collection"}},
       .run = batch,
-  };
+  }};
 }
 
 }  // namespace forage::cli

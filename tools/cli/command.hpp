@@ -72,7 +72,7 @@ class Usage : public Failure {
 [[nodiscard]] std::vector<Command> transfer_commands();
 [[nodiscard]] std::vector<Command> query_commands();
 [[nodiscard]] std::vector<Command> change_commands();
+[[nodiscard]] std::vector<Command> batch_commands();
 [[nodiscard]] std::vector<Command> admin_commands();
-[[nodiscard]] Command batch_command();
 
 }  // namespace forage::cli

@@ -24,11 +24,10 @@ void add_missing(std::vector<Flag>& flags, const std::vector<Flag>& more) {
 
 std::vector<Command> gather() {
   std::vector<Command> all;
-  all.append_range(transfer_commands());
-  all.append_range(query_commands());
-  all.append_range(change_commands());
-  all.push_back(batch_command());
-  all.append_range(admin_commands());
+  for (const auto subject :
+       {transfer_commands, query_commands, change_commands, batch_commands, admin_commands}) {
+    for (Command& command : subject()) all.push_back(std::move(command));
+  }
 
   for (const json::Operation& operation : json::operations()) {
     const auto listed = std::ranges::find(all, operation.name, &Command::name);
