@@ -7,4 +7,5 @@ target_link_libraries(forage_engine PUBLIC forage_storage PRIVATE Threads::Threa
 
 add_subdirectory(files)
 add_subdirectory(json)
+add_subdirectory(knn)
 add_subdirectory(text)

@@ -17,9 +17,13 @@ inline constexpr std::size_t quoted_bytes = 1 << 20;  ///< A quoted field that s
 inline constexpr double weight = 1e18;                ///< In magnitude.
 inline constexpr double tune_seconds = 3600;
 
-inline constexpr std::size_t dimensions = 100'000;  ///< Numbers in one vector or shape.
+inline constexpr std::size_t specimens = 4'000'000'000;  ///< That a collection has ever held.
+inline constexpr std::size_t dimensions = 100'000;  ///< In a vector, a shape or a row of distances.
 inline constexpr std::size_t unknowns = 100'000;    ///< In one request.
 inline constexpr std::size_t plotted_unknowns = 100;
+inline constexpr std::size_t plotted_specimens = 2000;
+inline constexpr std::size_t listed_ties =
+    100;  ///< Beyond k. More are not refused: they vote unlisted.
 inline constexpr std::size_t k_max = 1000;
 inline constexpr std::size_t rounds = 10'000;
 inline constexpr std::size_t round_draws = 1'000'000'000;  ///< `balanced × specimens`.

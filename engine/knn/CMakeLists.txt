@@ -1,0 +1,9 @@
+find_package(Eigen3 3.4 CONFIG REQUIRED GLOBAL)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+
+target_sources(
+  forage_engine
+  PRIVATE census.cpp classify.cpp cross_validation.cpp distance_table.cpp geometry.cpp layout.cpp
+          neighbors.cpp page.cpp procrustes.cpp queries.cpp rounds.cpp scaling.cpp scorecard.cpp
+          screen.cpp screen_kernel.cpp search.cpp specimen.cpp vote.cpp)
+target_link_libraries(forage_engine PRIVATE $<COMPILE_ONLY:Eigen3::Eigen> PkgConfig::highway)
