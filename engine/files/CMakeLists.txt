@@ -17,6 +17,10 @@ target_sources(
           roles.cpp
           row_file.cpp
           separator.cpp
+          specimen_checks.cpp
+          specimen_columns.cpp
+          specimen_table.cpp
           table.cpp
-          time_cells.cpp)
+          time_cells.cpp
+          tps.cpp)
 target_link_libraries(forage_engine PRIVATE ${csv_library} PkgConfig::zstd ZLIB::ZLIB)

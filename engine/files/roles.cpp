@@ -109,7 +109,8 @@ Casting cast_roles(std::span<const Role> roles, std::span<const std::string> nam
   const bool has_header = !std::ranges::all_of(names, &std::string::empty);
   const bool has_spare_columns =
       std::cmp_greater(names.size(), roles.size() - std::ranges::count(roles, named, &Role::need));
-  if (!has_header && has_spare_columns && options.columns.empty() && !roles.empty()) {
+  if (!has_header && has_spare_columns && options.columns.empty() &&
+      std::ranges::contains(roles, required, &Role::need)) {
     fail(Code::invalid,
          "{} columns and no header; number them, as in --columns {}=1,{}=2, or give "
          "--format lists or --format baskets",

@@ -1,4 +1,5 @@
 #include "engine/files/row_reader.hpp"
+#include "engine/files/specimen_readers.hpp"
 #include "forage/files.hpp"
 
 namespace forage {
@@ -6,9 +7,10 @@ namespace {
 
 using files::Lines;
 
-/// Refuses what is plainly not text, and tells JSON Lines from a table.
-Format find_format(Lines lines, std::optional<Format> stated) {
-  const std::string_view first = lines.next().value_or("");
+/// Refuses what is plainly not text, and tells JSON Lines and TPS from a table.
+Format find_format(Lines& lines, std::optional<Format> stated) {
+  Lines scout = lines.again();
+  const std::string_view first = scout.next().value_or("");
   if (first.contains('\0') || first.starts_with("\xFF\xFE") || first.starts_with("\xFE\xFF")) {
     fail(Code::invalid,
          "{} is not UTF-8 text. For UTF-16 give --encoding utf-16; save a workbook "
@@ -18,14 +20,25 @@ Format find_format(Lines lines, std::optional<Format> stated) {
   const std::string extension = files::content_extension(lines.file());
   const bool is_json = extension == ".jsonl" || extension == ".ndjson" || extension == ".json" ||
                        first.starts_with("{\"");
-  return stated.value_or(is_json ? Format::jsonl : Format::table);
+  if (stated) return *stated;
+  if (is_json) return Format::jsonl;
+  return extension == ".tps" || files::is_tps(lines.again()) ? Format::tps : Format::table;
 }
 
 std::unique_ptr<RowReader> open_reader(Lines lines, RowKind as, const FileOptions& options) {
-  if (as >= RowKind::vectors) fail(Code::invalid, "files of specimens cannot be read yet");
-  if (options.format == Format::lists || options.format == Format::baskets) {
-    return files::read_graph_lists(std::move(lines), as, options);
+  if (options.format == Format::tps) {
+    if (as != RowKind::landmarks)
+      fail(Code::invalid, "{} is TPS; give --as landmarks", lines.name());
+    return files::read_tps(std::move(lines), options);
   }
+  if (options.id_from) fail(Code::invalid, "--id-from is for TPS files; give --columns id=NAME");
+  const bool is_ragged = options.format == Format::lists || options.format == Format::baskets;
+  if (as >= RowKind::vectors) {
+    if (is_ragged)
+      fail(Code::invalid, "lists and baskets cannot hold specimens; leave out --format");
+    return files::read_specimen_table(std::move(lines), as, options);
+  }
+  if (is_ragged) return files::read_graph_lists(std::move(lines), as, options);
   return files::read_graph_table(std::move(lines), as, options);
 }
 
@@ -36,7 +49,7 @@ Result<RowFile> RowFile::open(const std::filesystem::path& file, RowKind as,
   return attempt([&] {
     Lines lines(file, options.encoding);
     FileOptions settled = options;
-    settled.format = find_format(lines.again(), options.format);
+    settled.format = find_format(lines, options.format);
     return RowFile(open_reader(std::move(lines), as, settled), as, settled);
   });
 }

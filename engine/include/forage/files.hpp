@@ -18,8 +18,16 @@ enum class Format : std::uint8_t {
   jsonl,    ///< An object a line, with the column names as keys.
   lists,    ///< A user, then that user's items.
   baskets,  ///< Items only; the user is the line's number from 0.
+  tps,      ///< Landmarks, as tpsDig writes them.
 };
-BOOST_DESCRIBE_ENUM(Format, table, jsonl, lists, baskets)
+BOOST_DESCRIBE_ENUM(Format, table, jsonl, lists, baskets, tps)
+
+/// The line of a TPS file that names a specimen. An image's name loses its folder and extension.
+enum class IdFrom : std::uint8_t { id, image };
+BOOST_DESCRIBE_ENUM(IdFrom, id, image)
+
+enum class Na : std::uint8_t { missing, label };
+BOOST_DESCRIBE_ENUM(Na, missing, label)
 
 enum class Zero : std::uint8_t { like, dislike };
 BOOST_DESCRIBE_ENUM(Zero, like, dislike)
@@ -48,6 +56,8 @@ struct FileOptions {
   std::optional<double> like_from{};  ///< Lower weights are dislikes.
   std::string user_prefix{};
   bool skip_bad_rows = false;
+  std::optional<IdFrom> id_from{};
+  std::optional<Na> na{};  ///< What NA means as a specimen's label.
 };
 
 class RowReader;

@@ -1,1 +1,1 @@
-forage_test(files_test graph_files_test.cpp)
+forage_test(files_test graph_files_test.cpp specimen_files_test.cpp)
