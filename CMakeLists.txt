@@ -30,6 +30,7 @@ find_package(nlohmann_json REQUIRED)
 add_subdirectory(storage)
 add_subdirectory(engine)
 add_subdirectory(tools/cli)
+add_subdirectory(tools/plot)
 
 if(FORAGE_TESTS)
   enable_testing()

@@ -18,3 +18,4 @@ function(forage_test name)
 endfunction()
 
 add_subdirectory(engine)
+add_subdirectory(tools/plot)
