@@ -5,7 +5,9 @@ project(
   DESCRIPTION "An embedded recommendation database"
   LANGUAGES C CXX)
 
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+if(FORAGE_LIBFUZZER) # Set by tools/fuzz, which needs Clang.
+  add_compile_options(-fsanitize=fuzzer-no-link)
+elseif(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
   message(FATAL_ERROR "Forage needs GCC 16 or later; set CXX to it.")
 endif()
 
@@ -29,6 +31,8 @@ find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(storage)
 add_subdirectory(engine)
+add_subdirectory(net)
+add_subdirectory(client)
 add_subdirectory(tools/cli)
 add_subdirectory(tools/plot)
 

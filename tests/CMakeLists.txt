@@ -6,6 +6,10 @@ target_link_libraries(forage_test_support PUBLIC forage_engine GTest::gmock)
 set_source_files_properties(
   support/fixtures.cpp PROPERTIES COMPILE_DEFINITIONS FORAGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_library(forage_samples support/samples.cpp)
+target_link_libraries(forage_samples PUBLIC forage_engine)
+target_compile_options(forage_samples PRIVATE -O0)
+
 # forage_test(NAME source... [LINK library...])
 function(forage_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" LINK)
@@ -19,3 +23,5 @@ endfunction()
 
 add_subdirectory(engine)
 add_subdirectory(tools/plot)
+add_subdirectory(fuzz)
+add_subdirectory(net)

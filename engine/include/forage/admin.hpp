@@ -59,9 +59,10 @@ struct LogStatistics {
   std::uint64_t position = 0;
   std::uint64_t lag = 0;
   std::uint64_t invalid = 0;             ///< Messages stepped over.
-  std::optional<std::string> stopped{};  ///< Why it no longer follows.
+  std::optional<std::string> stopped{};  ///< Why it cannot follow, other than an outage.
+  bool connected = false;                ///< If not, `lag` may be out of date.
 };
-BOOST_DESCRIBE_STRUCT(LogStatistics, (), (position, lag, invalid, stopped))
+BOOST_DESCRIBE_STRUCT(LogStatistics, (), (position, lag, invalid, stopped, connected))
 
 struct Statistics {
   std::uint64_t users = 0;  ///< Nodes count while they have an edge.

@@ -33,8 +33,9 @@ struct Imported {
   std::uint64_t skipped = 0;
   bool repeated = false;  ///< This content was accumulated before, so nothing changed.
   std::map<std::string, std::string> columns{};  ///< Role → the file's column that played it.
+  std::optional<std::uint64_t> position{};       ///< In the replicated log, if the rows went there.
 };
-BOOST_DESCRIBE_STRUCT(Imported, (), (rows, skipped, repeated, columns))
+BOOST_DESCRIBE_STRUCT(Imported, (), (rows, skipped, repeated, columns, position))
 
 /// Where rows go, and what to do about edges that are already there.
 struct Import {

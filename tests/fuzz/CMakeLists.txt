@@ -1,0 +1,18 @@
+add_library(fuzz_driver OBJECT driver.cpp)
+target_link_libraries(fuzz_driver PUBLIC forage_engine)
+if(FORAGE_LIBFUZZER)
+  target_compile_definitions(fuzz_driver PRIVATE FORAGE_LIBFUZZER)
+  target_link_options(fuzz_driver INTERFACE -fsanitize=fuzzer)
+endif()
+
+function(forage_fuzz name)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_driver ${ARGN})
+  target_compile_options(fuzz_${name} PRIVATE -O0)
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME Fuzz.${name} COMMAND fuzz_${name})
+endfunction()
+
+forage_fuzz(files forage_test_support)
+forage_fuzz(frames forage_samples forage_wire)
+forage_fuzz(requests forage_samples forage_json)
