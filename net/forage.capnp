@@ -358,6 +358,7 @@ struct Statistics {
   diskBytes @8 :List(NamedCount);
   cache @9 :Cache;
   log @10 :Log;
+  holds :union { none @11 :Void; value @12 :RowKind; }
 
   struct Cache {
     bytes @0 :UInt64;

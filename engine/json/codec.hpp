@@ -23,6 +23,9 @@ struct Scope {
 [[nodiscard]] Result<Request> read_request(std::string_view text, std::string_view op = {},
                                            const Scope& scope = {});
 
+/// Reads a saved answer to `validate`.
+[[nodiscard]] Result<Validation> read_validation(std::string_view text);
+
 // Each is one line, with no line break at its end.
 [[nodiscard]] std::string write(const Request& request);
 [[nodiscard]] std::string write(const Change& change);

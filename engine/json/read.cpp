@@ -229,4 +229,13 @@ Result<Request> read_request(std::string_view text, std::string_view op, const S
   });
 }
 
+Result<Validation> read_validation(std::string_view text) {
+  return attempt([&] {
+    Document document;
+    Validation validation;
+    read(document.parse(text), validation);
+    return validation;
+  });
+}
+
 }  // namespace forage::json

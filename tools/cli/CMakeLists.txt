@@ -7,18 +7,23 @@ add_library(
   change_commands.cpp
   commands.cpp
   connection.cpp
+  distance_commands.cpp
   export_rows.cpp
   field_help.cpp
   file_flags.cpp
   help.cpp
+  identify_commands.cpp
   invocation.cpp
   main.cpp
   outline.cpp
   output.cpp
   parse.cpp
+  plot_file.cpp
   progress_bar.cpp
   query_commands.cpp
   request_flags.cpp
-  transfer_commands.cpp)
+  transfer_commands.cpp
+  unknown_file.cpp
+  validate_commands.cpp)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS FORAGE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(forage_cli PRIVATE forage_json CLI11::CLI11)
+target_link_libraries(forage_cli PRIVATE forage_json forage_plot CLI11::CLI11)

@@ -72,6 +72,9 @@ class Usage : public Failure {
 [[nodiscard]] std::vector<Command> transfer_commands();
 [[nodiscard]] std::vector<Command> query_commands();
 [[nodiscard]] std::vector<Command> change_commands();
+[[nodiscard]] std::vector<Command> identify_commands();
+[[nodiscard]] std::vector<Command> validate_commands();
+[[nodiscard]] std::vector<Command> distance_commands();
 [[nodiscard]] std::vector<Command> batch_commands();
 [[nodiscard]] std::vector<Command> admin_commands();
 

@@ -25,7 +25,8 @@ void add_missing(std::vector<Flag>& flags, const std::vector<Flag>& more) {
 std::vector<Command> gather() {
   std::vector<Command> all;
   for (const auto subject :
-       {transfer_commands, query_commands, change_commands, batch_commands, admin_commands}) {
+       {transfer_commands, query_commands, change_commands, identify_commands, validate_commands,
+        distance_commands, batch_commands, admin_commands}) {
     for (Command& command : subject()) all.push_back(std::move(command));
   }
 

@@ -42,6 +42,8 @@ std::vector<Flag> with_file_flags(std::vector<Flag> own) {
       {"no-header", nothing, "", "The first row is data"},
       {"decimal", one, choices<Decimal>(), "The decimal mark, if the file leaves it open"},
       {"dates", one, choices<Dates>(), "How times are written, if the file leaves it open"},
+      {"id-from", one, choices<IdFrom>(), "The line of a TPS file that names a specimen"},
+      {"na", one, choices<Na>(), "What NA means as a specimen's label"},
   };
   for (Flag& flag : flags) flag.group = "Reading the file";
   own.append_range(flags);
@@ -60,6 +62,8 @@ FileOptions file_options(const Arguments& arguments) {
       .like_from = number<double>(arguments, "like-from"),
       .user_prefix = arguments.one("user-prefix").value_or(""),
       .skip_bad_rows = arguments.has("skip-bad-rows"),
+      .id_from = choice<IdFrom>(arguments, "id-from"),
+      .na = choice<Na>(arguments, "na"),
   };
   if (!std::isfinite(options.like_from.value_or(0))) throw Usage("--like-from must be finite");
   if (arguments.has("header") && arguments.has("no-header")) {

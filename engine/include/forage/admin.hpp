@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "forage/changes.hpp"
+#include "forage/transfer.hpp"
 
 namespace forage {
 
@@ -76,10 +77,11 @@ struct Statistics {
   std::map<std::string, std::uint64_t> disk_bytes{};  ///< By column family.
   CacheStatistics cache{};
   std::optional<LogStatistics> log{};
+  std::optional<RowKind> holds{};  ///< What the collection's specimens are, if it exists.
 };
 BOOST_DESCRIBE_STRUCT(Statistics, (),
                       (users, items, edges, friendships, specimens, graphs, collections, format,
-                       disk_bytes, cache, log))
+                       disk_bytes, cache, log, holds))
 
 struct Stats {
   static constexpr std::string_view name = "stats";
