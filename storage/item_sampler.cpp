@@ -1,0 +1,148 @@
+#include "storage/item_sampler.hpp"
+
+#include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+namespace forage::storage {
+namespace {
+
+/// A user's choices, as of the item weights of one moment.
+class ChoiceTable final : public Cached {
+ public:
+  static Loaded load(UserId user, std::span<const Choice> choices, GraphCache::Stamp stamp) {
+    auto table = make<ChoiceTable>(choices.size_bytes());
+    table->stamp_ = stamp;
+    table->size_ = choices.size();
+    std::ranges::copy(choices, trailing<Choice>(table.get()));
+    const Handle handle(table.get(), std::min(choices.size(), block_capacity));
+    return {.node = number(user), .object = std::move(table), .handle = handle};
+  }
+
+  [[nodiscard]] GraphCache::Stamp stamp() const { return stamp_; }
+  [[nodiscard]] const Choice* first() const { return trailing<Choice>(this); }
+  [[nodiscard]] std::span<const Choice> choices() const { return {first(), size_}; }
+
+ private:
+  GraphCache::Stamp stamp_;
+  std::size_t size_ = 0;
+};
+
+/// The same as choose(). A cached table is far from the processor, and the choice is seldom more
+/// than a cache line from where it would be if all weights were equal, so a short one is searched
+/// from there.
+ItemId choose_item(std::span<const Choice> choices, std::uint32_t random) {
+  if (choices.empty()) return none<ItemId>;
+  if (choices.size() > block_capacity) return ItemId{choose(choices, random)};
+  const std::uint32_t chance = random / 2;
+  std::size_t at = choose_rank(choices.size(), random);
+  while (choices[at].bound <= chance) ++at;
+  while (at > 0 && choices[at - 1].bound > chance) --at;
+  return ItemId{choices[at].id};
+}
+
+}  // namespace
+
+struct ItemSampler::Draws {
+  GraphView& graph;
+  Proportion proportion;
+  std::span<const UserId> users;
+  std::span<const std::uint32_t> random;
+  std::span<ItemId> items;
+  GraphCache::Stamp stamp = graph.weights_stamp();  // Taken before any weight is read.
+  Table table = proportion == Proportion::item_weight ? Table::item_weight_samplers
+                                                      : Table::edge_weight_samplers;
+};
+
+void ItemSampler::draw(GraphView& graph, Proportion proportion, std::span<const UserId> users,
+                       std::span<const std::uint32_t> random, std::span<ItemId> items) {
+  const Draws draws{graph, proportion, users, random, items};
+  if (proportion == Proportion::item_weight && !graph.state().has_item_weights) {
+    draw_evenly(draws);
+    return;
+  }
+  draw_from_cached(draws);
+  if (!missed_.empty()) draw_from_rows(draws);
+}
+
+void ItemSampler::draw_evenly(const Draws& draws) {
+  rows_.resize(draws.users.size());
+  ranks_.resize(draws.users.size());
+  draws.graph.rows(items_of_user, draws.users, rows_);
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    ranks_[i] = choose_rank(rows_[i].degree(), draws.random[i]);
+  }
+  draws.graph.pick<ItemId>(rows_, ranks_, draws.items);
+}
+
+void ItemSampler::draw_from_cached(const Draws& draws) {
+  const std::size_t count = draws.users.size();
+  Slot* slots = draws.graph.derived(draws.table);
+  tables_.resize(count);
+  for (std::size_t i = 0; i < count; ++i) tables_[i] = slots[number(draws.users[i])].use();
+
+  const auto prefetch = [&](std::size_t i) {
+    if (i >= count || !tables_[i]) return;
+    const auto* table = tables_[i].as<ChoiceTable>();
+    __builtin_prefetch(table);
+    __builtin_prefetch(table->first() + choose_rank(tables_[i].count(), draws.random[i]));
+  };
+  constexpr std::size_t ahead = 24;
+  for (std::size_t i = 0; i < ahead; ++i) prefetch(i);
+
+  missed_.clear();
+  for (std::uint32_t i = 0; i < count; ++i) {
+    prefetch(i + ahead);
+    const auto* table = tables_[i].as<ChoiceTable>();
+    if (table != nullptr && table->stamp() == draws.stamp) [[likely]] {
+      draws.items[i] = choose_item(table->choices(), draws.random[i]);
+    } else {
+      missed_.push_back(i);
+    }
+  }
+}
+
+void ItemSampler::draw_from_rows(const Draws& draws) {
+  missed_users_.clear();
+  for (const std::uint32_t i : missed_) missed_users_.push_back(draws.users[i]);
+  draws.graph.whole_rows(items_of_user, missed_users_, rows_);
+
+  // While weights keep changing, a table would be stale before its next use.
+  constexpr std::chrono::milliseconds settling{200};
+  const bool is_settled = GraphCache::Stamp::clock::now() - draws.stamp > settling;
+  std::vector<Loaded> built;
+  boost::unordered_flat_map<UserId, std::span<const Choice>> tables;
+  for (std::size_t miss = 0; miss < missed_.size(); ++miss) {
+    constexpr std::size_t ahead = 8;
+    if (miss + ahead < rows_.size()) rows_[miss + ahead].prefetch();
+    const std::uint32_t i = missed_[miss];
+    if (!is_settled && rows_[miss].block_count() <= 4) {
+      draws.items[i] = choose_item(build(draws, rows_[miss]), draws.random[i]);
+      continue;
+    }
+    const auto [table, is_new] = tables.try_emplace(draws.users[i]);
+    if (is_new) {
+      built.push_back(ChoiceTable::load(draws.users[i], build(draws, rows_[miss]), draws.stamp));
+      table->second = built.back().handle.as<ChoiceTable>()->choices();
+    }
+    draws.items[i] = choose_item(table->second, draws.random[i]);
+  }
+  draws.graph.keep(draws.table, built);
+}
+
+std::span<const Choice> ItemSampler::build(const Draws& draws, Row<ItemId> row) {
+  const auto item_weights = draws.graph.item_weights().reader();
+  builder_.start(row.degree());
+  row.for_each_block([&](const Block& block) {
+    const auto items = block.likes<ItemId>();
+    const auto edge_weights = draws.proportion == Proportion::edge_and_item_weight
+                                  ? block.weights()
+                                  : std::span<const float>();
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const ItemId item = items[static_cast<std::ptrdiff_t>(i)];
+      builder_.add(number(item), item_weights[item] * (edge_weights.empty() ? 1 : edge_weights[i]));
+    }
+  });
+  return builder_.finish();
+}
+
+}  // namespace forage::storage

@@ -1,0 +1,81 @@
+#include "storage/rocks/snapshot.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "storage/rocks/rocks.hpp"
+
+namespace forage::storage {
+namespace {
+
+rocksdb::ReadOptions reading(const rocksdb::Snapshot* snapshot) {
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot;
+  return options;
+}
+
+}  // namespace
+
+Snapshot::Snapshot(const Rocks& rocks) : rocks_(rocks), snapshot_(rocks.db->GetSnapshot()) {}
+
+Snapshot::~Snapshot() { rocks_.db->ReleaseSnapshot(snapshot_); }
+
+std::optional<std::string> Snapshot::get(Family family, std::string_view key) const {
+  std::string value;
+  const auto status =
+      rocks_.db->Get(reading(snapshot_), rocks_.families[family].get(), key, &value);
+  if (status.IsNotFound()) return std::nullopt;
+  require(status);
+  return value;
+}
+
+void Snapshot::get_each(Family family, std::span<const Key> keys,
+                        const std::function<void(std::size_t, std::string_view)>& found) const {
+  // A value pins its file block in the cache, so only so many are fetched at a time.
+  const std::size_t stride = std::min<std::size_t>(keys.size(), 64);
+  std::vector<rocksdb::Slice> slices(stride);
+  std::vector<rocksdb::PinnableSlice> values(stride);
+  std::vector<rocksdb::Status> statuses(stride);
+  for (std::size_t first = 0; first < keys.size(); first += stride) {
+    const std::size_t count = std::min(stride, keys.size() - first);
+    for (std::size_t i = 0; i < count; ++i) slices[i] = std::string_view(keys[first + i]);
+    rocks_.db->MultiGet(reading(snapshot_), rocks_.families[family].get(), count, slices.data(),
+                        values.data(), statuses.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      if (statuses[i].IsNotFound()) continue;
+      require(statuses[i]);
+      found(first + i, values[i].ToStringView());
+      values[i].Reset();
+    }
+  }
+}
+
+void Snapshot::scan(Family family, std::string_view prefix,
+                    const std::function<void(std::string_view, std::string_view)>& visit) const {
+  scan_from(family, prefix, prefix, [&](std::string_view key, std::string_view value) {
+    visit(key, value);
+    return true;
+  });
+}
+
+void Snapshot::scan_from(
+    Family family, std::string_view prefix, std::string_view from,
+    const std::function<bool(std::string_view, std::string_view)>& visit) const {
+  const std::string end = end_of(prefix);
+  const rocksdb::Slice bound(end);
+  auto options = reading(snapshot_);
+  options.iterate_upper_bound = &bound;
+  const std::unique_ptr<rocksdb::Iterator> at(
+      rocks_.db->NewIterator(options, rocks_.families[family].get()));
+  at->Seek(from);
+  while (at->Valid() && visit(at->key().ToStringView(), at->value().ToStringView())) at->Next();
+  require(at->status());
+}
+
+bool Snapshot::is_oldest() const {
+  std::uint64_t oldest = 0;
+  rocks_.db->GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
+  return oldest >= snapshot_->GetSequenceNumber();
+}
+
+}  // namespace forage::storage
