@@ -1,0 +1,63 @@
+#include "engine/walk/circle.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace forage {
+
+Circle::Circle(GraphView& graph, const Query& query, Scratch& scratch)
+    : graph_(graph),
+      stranger_weight_(query.request.stranger_weight),
+      is_visited_(scratch.marked_items),
+      is_member_(scratch.marked_users.reset(graph.capacity(all_users))) {
+  if (query.asker == none<UserId>) return;
+  std::vector<storage::Edge> friendships;
+  graph.edges(friends_of_user, query.asker, friendships);
+  members_ = {query.asker};
+  weights_ = {0};
+  for (const storage::Edge& friendship : friendships) {
+    if (UserId{friendship.neighbor} == query.asker) continue;
+    members_.push_back(UserId{friendship.neighbor});
+    weights_.push_back(friendship.weight);
+  }
+  is_member_.insert_range(members_);
+}
+
+void Circle::visit(std::span<const ItemId> items) {
+  if (members_.empty()) return;
+  is_visited_.reset(graph_.capacity(all_items)).insert_range(items);
+  std::vector<Row<ItemId>> rows;
+  graph_.whole_rows(items_of_user, members_, rows);
+  for (const Row<ItemId>& row : rows) row.prefetch();
+
+  holdings_.clear();
+  for (std::size_t member = 0; member < members_.size(); ++member) {
+    rows[member].for_each([&](ItemId item) {
+      if (is_visited_.contains(item))
+        holdings_.push_back({item, members_[member], weights_[member]});
+    });
+  }
+  std::ranges::sort(holdings_, {}, [](const Holding& h) { return std::pair(h.item, h.member); });
+
+  holdings_of_.clear();
+  const auto same_item = [](const Holding& a, const Holding& b) { return a.item == b.item; };
+  for (const std::span<Holding> holdings : holdings_ | std::views::chunk_by(same_item)) {
+    for (double sum = 0; Holding& holding : holdings) holding.weight = sum += holding.weight;
+    holdings_of_.emplace(holdings.front().item, holdings);
+  }
+}
+
+std::optional<UserId> Circle::choose(ItemId item, std::uint32_t degree, double fraction) const {
+  const auto found = holdings_of_.find(item);
+  const auto holdings = found == holdings_of_.end() ? std::span<const Holding>() : found->second;
+  const double members = holdings.empty() ? 0 : holdings.back().weight;
+  const auto stranger_count = degree - std::min<std::size_t>(degree, holdings.size());
+  const double strangers = stranger_weight_ * static_cast<double>(stranger_count);
+
+  const double point = fraction * (members + strangers);
+  if (point < members)
+    return std::ranges::upper_bound(holdings, point, {}, &Holding::weight)->member;
+  return strangers > 0 ? std::nullopt : std::optional(none<UserId>);
+}
+
+}  // namespace forage

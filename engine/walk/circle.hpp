@@ -1,0 +1,47 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/recommend/query.hpp"
+#include "engine/recommend/scratch.hpp"
+
+namespace forage {
+
+/// The users whom Weaver does not weigh as strangers: the asker's friends, and the asker, at zero.
+/// It looks for items among its members' rows, so it never reads all the users of an item.
+class Circle {
+ public:
+  Circle(GraphView& graph, const Query& query, Scratch& scratch);
+
+  [[nodiscard]] std::size_t size() const { return members_.size(); }
+  [[nodiscard]] bool contains(UserId user) const { return is_member_.contains(user); }
+
+  /// Finds which members have each of `items`, for choose().
+  void visit(std::span<const ItemId> items);
+
+  /// The member that `fraction` chooses among the `degree` users of `item`: nothing if it chooses
+  /// a stranger, and none<UserId> if nobody there has any weight.
+  [[nodiscard]] std::optional<UserId> choose(ItemId item, std::uint32_t degree,
+                                             double fraction) const;
+
+ private:
+  struct Holding {
+    ItemId item;
+    UserId member;
+    double weight;  ///< Summed over this item's holdings so far.
+  };
+
+  GraphView& graph_;
+  double stranger_weight_;
+  NodeSet<ItemId>& is_visited_;
+  NodeSet<UserId>& is_member_;
+  std::vector<UserId> members_;
+  std::vector<double> weights_;
+  std::vector<Holding> holdings_;
+  boost::unordered_flat_map<ItemId, std::span<const Holding>> holdings_of_;
+};
+
+}  // namespace forage

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <cstdint>
+#include <vector>
+
+#include "storage/item_sampler.hpp"
+
+namespace forage {
+
+/// The part of a Scratch that walks use.
+struct WalkSpace {
+  // An entry for each walker's start, and then for each move.
+  std::vector<std::uint32_t> walkers;
+  std::vector<ItemId> items;
+  std::vector<UserId> referrers;
+
+  // An entry for each walker of a troop.
+  std::vector<storage::Row<UserId>> rows;
+  std::vector<std::uint32_t> ranks;
+  std::vector<std::uint32_t> item_random;
+
+  storage::ChoiceBuilder seed_choices;
+  storage::ItemSampler item_sampler;
+  boost::unordered_flat_set<std::uint64_t> pairs;
+
+  /// Gives back the memory of an unusually long walk.
+  void trim() {
+    if (items.size() > 200'000) *this = {};
+  }
+};
+
+}  // namespace forage
