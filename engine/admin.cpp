@@ -1,5 +1,6 @@
 #include <ranges>
 
+#include "engine/collections/collections.hpp"
 #include "engine/operations.hpp"
 #include "engine/validation.hpp"
 #include "storage/check.hpp"
@@ -34,12 +35,13 @@ Statistics perform(Engine& engine, const Stats& request) {
        std::views::zip(storage::family_names, engine.store.key_values().disk_bytes())) {
     statistics.disk_bytes.emplace(family, bytes);
   }
+  collections::count(engine.store, request.collection, statistics);
   return statistics;
 }
 
 Checked perform(Engine& engine, const Check& /*request*/) {
   engine.report("checking");
-  return {.edges = storage::check_graphs(engine.store)};
+  return {.edges = storage::check_graphs(engine.store), .specimens = collections::check(engine)};
 }
 
 Compacted perform(Engine& engine, const Compact& /*request*/) {
@@ -64,10 +66,11 @@ Dropped perform(Engine& engine, const Drop& request) {
   validate_id("the name", name);
 
   storage::Transaction transaction(engine.store);
-  if (!request.graph || !engine.store.graph(name).state->exists()) {
+  if (request.graph && engine.store.graph(name).state->exists()) {
+    transaction.drop_graph(name);
+  } else if (request.graph || !collections::drop(transaction, name)) {
     fail(Code::not_found, "nothing to drop is named {}; `stats` lists what there is", quote(name));
   }
-  transaction.drop_graph(name);
   transaction.commit();
   return {.dropped = name};
 }

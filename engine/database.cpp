@@ -1,5 +1,6 @@
 #include "forage/database.hpp"
 
+#include "engine/collections/collections.hpp"
 #include "engine/operations.hpp"
 #include "engine/recommend/recommend.hpp"
 
@@ -19,6 +20,11 @@ Moves perform(Engine& engine, const Walk& request) {
   return raw_walk(graph, request, *engine.scratch.borrow());
 }
 
+Exported perform(Engine& engine, const Export& request) {
+  return collections::holds_specimens(request.as) ? collections::export_rows(engine, request)
+                                                  : export_graph(engine, request);
+}
+
 Result<Database> Database::open(const std::filesystem::path& directory, Options options) {
   return attempt([&] { return Database(std::make_unique<Engine>(directory, std::move(options))); });
 }
@@ -34,18 +40,15 @@ Database& Database::operator=(Database&& other) noexcept = default;
 Database::~Database() = default;
 
 Result<Answer> Database::run(const Request& request) {
-  const auto answer = [&](const auto& operation) -> Answer {
-    if constexpr (requires { perform(*engine_, operation); }) {
-      return perform(*engine_, operation);
-    } else {
-      fail(Code::invalid, "this build has no {}", operation.name);
-    }
-  };
+  const auto answer = [&](const auto& operation) -> Answer { return perform(*engine_, operation); };
   return attempt([&] { return std::visit(answer, request); });
 }
 
 Result<Imported> Database::import(const Import& request, RowSource& rows) {
-  return attempt([&] { return perform(*engine_, request, rows); });
+  return attempt([&] {
+    return collections::holds_specimens(request.as) ? collections::import(*engine_, request, rows)
+                                                    : import_graph(*engine_, request, rows);
+  });
 }
 
 std::vector<Result<Written>> Database::write_each(std::span<const Batch> batches) {

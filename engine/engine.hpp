@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "engine/collections/page_cache.hpp"
 #include "engine/recommend/scratch.hpp"
 #include "engine/writer.hpp"
 #include "forage/database.hpp"
@@ -28,6 +29,7 @@ class Engine {
   storage::Store store;
   Writer writer{*this};
   ScratchPool scratch;
+  collections::PageCache pages{store.budget().page_cache_bytes()};
 
  private:
   std::mutex progress_mutex_;

@@ -15,6 +15,11 @@ Evaluation perform(Engine& engine, const Evaluate& request);
 Comparison perform(Engine& engine, const Compare& request);
 Tuning perform(Engine& engine, const Tune& request);
 
+Classification perform(Engine& engine, const Classify& request);
+Neighborhood perform(Engine& engine, const Neighbors& request);
+Validation perform(Engine& engine, const Validate& request);
+DistanceTable perform(Engine& engine, const Distances& request);
+
 Shown perform(Engine& engine, const Show& request);
 Statistics perform(Engine& engine, const Stats& request);
 Checked perform(Engine& engine, const Check& request);
@@ -23,6 +28,9 @@ BackedUp perform(Engine& engine, const Backup& request);
 Dropped perform(Engine& engine, const Drop& request);
 
 Exported perform(Engine& engine, const Export& request);
-Imported perform(Engine& engine, const Import& request, RowSource& rows);
+
+// For the rows that a graph holds; collections.hpp has the same for specimens.
+Exported export_graph(Engine& engine, const Export& request);
+Imported import_graph(Engine& engine, const Import& request, RowSource& rows);
 
 }  // namespace forage

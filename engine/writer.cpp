@@ -1,7 +1,9 @@
 #include "engine/writer.hpp"
 
+#include <algorithm>
 #include <map>
 
+#include "engine/collections/collection_writer.hpp"
 #include "engine/engine.hpp"
 #include "engine/graph/drafting.hpp"
 #include "engine/validation.hpp"
@@ -12,6 +14,14 @@ namespace {
 
 bool is_expiry(const Batch& batch) {
   return !batch.changes.empty() && std::holds_alternative<Expire>(batch.changes.front());
+}
+
+/// What these do, or whether they are valid, would depend on the batches around them.
+bool must_go_alone(const Batch& batch) {
+  return is_expiry(batch) || std::ranges::any_of(batch.changes, [](const Change& change) {
+           const auto* put = std::get_if<Put>(&change);
+           return put != nullptr && !put->distances.empty();
+         });
 }
 
 /// Whether an error is the disk's, and not the fault of any one batch.
@@ -54,13 +64,14 @@ void Writer::carry_out(std::span<const Job> jobs) {
   std::size_t alone = 0;
   while (!jobs.empty()) {
     const Batch& first = *jobs.front().batch;
+    if (must_go_alone(first)) alone = std::max(alone, 1UZ);
     std::size_t size = 1;
     constexpr std::size_t most_changes = 8192;
     for (std::size_t changes = first.changes.size(); alone == 0 && size < jobs.size(); ++size) {
       const Batch& next = *jobs[size].batch;
       changes += next.changes.size();
       if (changes > most_changes || next.graph != first.graph) break;
-      if (is_expiry(first) || is_expiry(next)) break;
+      if (next.collection != first.collection || must_go_alone(next)) break;
     }
 
     if (const auto committed = attempt([&] { commit(jobs.first(size)); }); !committed) {
@@ -81,6 +92,7 @@ void Writer::commit(std::span<const Job> group) {
   storage::Store& store = engine_.store;
   storage::Transaction transaction(store);
   storage::Draft draft(store.fingerprinter(), store.directory());
+  collections::SpecimenDraft specimens(store.directory());
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
 
   bool changes_graph = false;
@@ -96,12 +108,14 @@ void Writer::commit(std::span<const Job> group) {
     }
     for (const Change& change : batch->changes) {
       changes_graph |= draft_change(change, now, draft);
+      specimens.add(change);
     }
     (*result)->applied = batch->changes.size();
   }
 
+  const Batch& first = *group.front().batch;
+  collections::write_collection(store, transaction, first.collection, specimens);
   if (changes_graph) {
-    const Batch& first = *group.front().batch;
     const auto& edges = transaction.graph(first.graph).edges[storage::Relation::user_items];
     const std::uint64_t edges_before = edges;
     transaction.apply(first.graph, draft, storage::Overlap::accumulate);

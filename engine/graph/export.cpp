@@ -85,7 +85,7 @@ Exported export_item_weights(GraphView& graph, std::uint64_t cursor) {
 
 }  // namespace
 
-Exported perform(Engine& engine, const Export& request) {
+Exported export_graph(Engine& engine, const Export& request) {
   GraphView graph = engine.view(request.graph);
   switch (request.as) {
     case RowKind::edges:

@@ -38,7 +38,7 @@ Overlap overlap_for(const Import& request) {
 
 }  // namespace
 
-Imported perform(Engine& engine, const Import& request, RowSource& rows) {
+Imported import_graph(Engine& engine, const Import& request, RowSource& rows) {
   validate_id("graph", request.graph);
   const Overlap overlap = overlap_for(request);
   engine.store.require_writable();

@@ -69,6 +69,13 @@ class Encoder {
     return *this;
   }
 
+  /// Its length, then its bytes.
+  Encoder& text(std::string_view value) {
+    varint(value.size());
+    bytes_ += value;
+    return *this;
+  }
+
   void clear() { bytes_.clear(); }
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
 
@@ -94,6 +101,11 @@ class Decoder {
     double value = 0;
     std::memcpy(&value, take(sizeof value), sizeof value);
     return value;
+  }
+
+  std::string_view text() {
+    const std::size_t size = varint();
+    return {take(size), size};
   }
 
   [[nodiscard]] bool done() const { return rest_.empty(); }
