@@ -18,10 +18,13 @@ set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Default member initialisers exist so that a request can name only the fields it needs.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# A unity build includes source files, and GCC then takes their private types for a header's.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS iostreams)
@@ -34,6 +37,7 @@ add_subdirectory(engine)
 add_subdirectory(net)
 add_subdirectory(client)
 add_subdirectory(tools/cli)
+add_subdirectory(tools/daemon)
 add_subdirectory(tools/plot)
 
 if(FORAGE_TESTS)

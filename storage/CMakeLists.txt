@@ -1,4 +1,4 @@
-find_package(RocksDB 7.8 CONFIG REQUIRED)
+find_package(RocksDB 7.8 CONFIG REQUIRED GLOBAL)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
 add_library(

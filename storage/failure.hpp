@@ -55,10 +55,10 @@ template <class Work>
 }
 
 /// The reverse of attempt().
-template <class T>
-T value_or_fail(Result<T> result) {
+template <class Outcome>
+auto value_or_fail(Outcome&& result) {
   if (!result) throw Failure(result.error());
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
+  return *std::forward<Outcome>(result);
 }
 
 }  // namespace forage

@@ -27,17 +27,8 @@ class ChoiceTable final : public Cached {
   std::size_t size_ = 0;
 };
 
-/// The same as choose(). A cached table is far from the processor, and the choice is seldom more
-/// than a cache line from where it would be if all weights were equal, so a short one is searched
-/// from there.
 ItemId choose_item(std::span<const Choice> choices, std::uint32_t random) {
-  if (choices.empty()) return none<ItemId>;
-  if (choices.size() > block_capacity) return ItemId{choose(choices, random)};
-  const std::uint32_t chance = random / 2;
-  std::size_t at = choose_rank(choices.size(), random);
-  while (choices[at].bound <= chance) ++at;
-  while (at > 0 && choices[at - 1].bound > chance) --at;
-  return ItemId{choices[at].id};
+  return choices.empty() ? none<ItemId> : ItemId{choose_nearby(choices, random)};
 }
 
 }  // namespace

@@ -67,4 +67,16 @@ constexpr std::uint32_t choose_rank(std::uint32_t count, std::uint32_t random) {
   return static_cast<std::uint32_t>(std::uint64_t{random} * count >> 32);
 }
 
+/// The same as choose(), for a table that is not in the processor's cache. The choice is seldom
+/// more than a cache line from where it would be if all weights were equal, so a short table is
+/// searched from there.
+inline NodeId choose_nearby(std::span<const Choice> choices, std::uint32_t random) {
+  if (choices.size() > 128) return choose(choices, random);
+  const std::uint32_t chance = random / 2;
+  std::size_t at = choose_rank(choices.size(), random);
+  while (choices[at].bound <= chance) ++at;
+  while (at > 0 && choices[at - 1].bound > chance) --at;
+  return choices[at].id;
+}
+
 }  // namespace forage::storage

@@ -1,14 +1,20 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(forage_test_support support/fixtures.cpp)
+add_library(forage_test_support support/fixtures.cpp support/graph_model.cpp
+                                support/random_changes.cpp)
+target_compile_options(forage_test_support PRIVATE -O1)
 target_link_libraries(forage_test_support PUBLIC forage_engine GTest::gmock)
-set_source_files_properties(
-  support/fixtures.cpp PROPERTIES COMPILE_DEFINITIONS FORAGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(forage_test_support PRIVATE FORAGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_library(forage_samples support/samples.cpp)
 target_link_libraries(forage_samples PUBLIC forage_engine)
 target_compile_options(forage_samples PRIVATE -O0)
+
+add_library(forage_test_shell support/shell.cpp)
+target_link_libraries(forage_test_shell PUBLIC forage_test_support)
+target_compile_definitions(forage_test_shell PRIVATE FORAGE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(forage_test_shell forage)
 
 # forage_test(NAME source... [LINK library...])
 function(forage_test name)
@@ -21,7 +27,13 @@ function(forage_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+add_subdirectory(storage)
 add_subdirectory(engine)
+add_subdirectory(docs)
+add_subdirectory(tools/cli)
 add_subdirectory(tools/plot)
 add_subdirectory(fuzz)
 add_subdirectory(net)
+if(FORAGE_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

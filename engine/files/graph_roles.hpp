@@ -13,20 +13,26 @@ inline constexpr Role user{
         "follower truster",
     .last_resort =
         "username customername email session order invoice basket cart transaction "
-        "playlist species source from user1 who id",
+        "playlist species source from user1 who",
 };
 
 inline constexpr Role item{
     .name = "item",
     .usual =
-        "iid product prod sku stock asin isbn ean upc gtin movie film artist track song album "
-        "book game app article video anime business venue place location poi recipe course "
-        "content news post page listing prey resource",
+        "iid product prod sku stockcode asin isbn ean upc gtin movie film artist track song "
+        "album book game app article video anime business venue poi recipe course news post "
+        "listing prey",
     .last_resort =
         "items products itemname productname producttitle itemdescription artistname "
         "trackname songname gamename gametitle booktitle movietitle title description "
-        "name url target what id",
+        "place location page content resource url target what",
 };
+
+// In a table about users alone, or items alone, "id" is theirs. Among edges it is the row's.
+inline constexpr Role described_user{
+    .name = "user", .usual = user.usual, .last_resort = "id name username email species"};
+inline constexpr Role described_item{
+    .name = "item", .usual = item.usual, .last_resort = "id name title itemname productname"};
 
 inline constexpr Role friend_{
     .name = "friend",

@@ -14,10 +14,10 @@ namespace {
 
 constexpr std::array edge_roles{roles::user, roles::item, roles::weight, roles::time,
                                 roles::dislike};
-constexpr std::array item_weight_roles{roles::item, roles::weight, roles::hidden};
+constexpr std::array item_weight_roles{roles::described_item, roles::weight, roles::hidden};
 constexpr std::array friend_roles{roles::user, roles::friend_, roles::weight};
-constexpr std::array item_tag_roles{roles::item, roles::tags};
-constexpr std::array user_tag_roles{roles::user, roles::tags};
+constexpr std::array item_tag_roles{roles::described_item, roles::tags};
+constexpr std::array user_tag_roles{roles::described_user, roles::tags};
 
 /// What all rows of a graph have: an owner in the first role, and often a weight.
 class GraphReader : public TableReader {
@@ -32,15 +32,13 @@ class GraphReader : public TableReader {
  protected:
   /// Counts the row as skipped if it lacks its owner or `other`.
   bool skips(std::optional<std::size_t> other = {}) {
-    for (const std::size_t column : {owner_, other.value_or(owner_)}) {
-      if (!table().cell(column).empty()) continue;
-      if (const auto value = table().value(column); value && value->is_container()) {
-        table().reject(column, "an id must be text or a whole number");
-      }
-      count_skipped();
-      return true;
+    const std::size_t column = table().cell(owner_).empty() ? owner_ : other.value_or(owner_);
+    if (!table().cell(column).empty()) return false;
+    if (const auto value = table().value(column); value && value->is_container()) {
+      table().reject(column, "an id must be text or a whole number");
     }
-    return false;
+    count_skipped();
+    return true;
   }
 
   [[nodiscard]] std::string owner() const { return prefixed(owner_); }

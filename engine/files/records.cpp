@@ -82,7 +82,7 @@ void Records::split(std::string_view line) {
     if (!spaced || end != start) fields_.push_back(trimmed({start, end}));
   };
   for (const char* next = start; next != line.end(); ++next) {
-    if (*next != mark && !(spaced && *next == '\t')) continue;
+    if (spaced ? !is_blank(*next) : *next != mark) continue;
     if (width > 1 && !std::string_view(next, line.end()).starts_with(separator_)) continue;
     end_field(next);
     start = next + width;
@@ -98,7 +98,10 @@ void Records::unquote(std::string_view line) {
   if (QuotedRecord(separator_.front(), 0, unquoted_).feed(line) != ended) {
     QuotedRecord record(separator_.front(), CSV_STRICT, unquoted_);
     auto state = record.feed(line);
-    if (state == malformed) return split(line);
+    if (state == malformed) {
+      split(line);
+      return;
+    }
     for (std::size_t bytes = 0; state == open && bytes <= limits::quoted_bytes;) {
       const auto more = lines_.next();
       if (!more) break;

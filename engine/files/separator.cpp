@@ -12,7 +12,7 @@ namespace {
 using Sample = std::vector<std::string>;
 
 /// The earlier wins a tie: a comma may be a decimal mark, and a bar may part tags within a cell.
-constexpr std::array<std::string_view, 5> candidates{"\t", "::", ";", ",", "|"};
+constexpr std::array<std::string_view, 5> usual_separators{"\t", "::", ";", ",", "|"};
 
 Sample first_lines(Lines lines) {
   Sample sample;
@@ -32,7 +32,7 @@ std::size_t count(std::string_view line, std::string_view separator) {
   bool quoted = false;
   const bool paired = std::ranges::count(line, '"') % 2 == 0;
   for (std::size_t i = 0; i < line.size(); ++i) {
-    quoted ^= paired && line[i] == '"';
+    if (paired && line[i] == '"') quoted = !quoted;
     const bool here = separator == " " ? is_blank(line[i]) && !is_blank(line[i - 1])
                                        : line.substr(i).starts_with(separator);
     if (here && !quoted) ++found;
@@ -72,7 +72,7 @@ std::string find_separator(Lines& lines, Shape shape, const std::optional<std::s
   if (sample.empty()) return ",";
 
   const auto supported = [&](std::string_view by) { return support(sample, by, shape); };
-  const std::string_view best = *std::ranges::max_element(candidates, {}, supported);
+  const std::string_view best = *std::ranges::max_element(usual_separators, {}, supported);
   const std::size_t marked = supported(best);
   const std::size_t spaced = supported(" ");
   if (spaced <= marked) return std::string(marked > 0 ? best : ",");

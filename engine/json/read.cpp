@@ -141,8 +141,11 @@ void read(Value value, Struct& out) {
 }
 
 void read(Value value, Seed& out) {
-  if (value.type() == Type::object) return read_members(value, {}, out);
-  read(value, out.id);
+  if (value.type() == Type::object) {
+    read_members(value, {}, out);
+  } else {
+    read(value, out.id);
+  }
 }
 
 /// The member that says which alternative an object is; empty if it has none.

@@ -92,10 +92,11 @@ std::string text_of(const auto& value) {
 }
 
 template <class T>
-constexpr Kind kind_of = std::is_enum_v<T>        ? Kind::choice
-                         : std::integral<T>       ? Kind::integer
-                         : std::floating_point<T> ? Kind::number
-                                                  : Kind::other;
+constexpr Kind kind_of = Kind::other;
+template <std::integral T>
+constexpr Kind kind_of<T> = Kind::integer;
+template <>
+constexpr Kind kind_of<double> = Kind::number;
 template <>
 constexpr Kind kind_of<bool> = Kind::boolean;
 template <>

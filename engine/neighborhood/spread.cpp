@@ -22,10 +22,10 @@ float power(float base, double exponent) { return std::pow(base, static_cast<flo
 
 /// Visits a voter's items, each with the vote times that edge's strength over the voter's mean.
 void for_each_vote(Row<ItemId> row, float vote, auto visit) {
-  float total_strength = 0;
+  double total_strength = 0;
   row.for_each_block(
       [&](const storage::Block& block) { total_strength += block.total_strength(); });
-  const float unit = vote * (static_cast<float>(row.degree()) / total_strength);
+  const float unit = vote * static_cast<float>(row.degree() / total_strength);
   row.for_each_block([&](const storage::Block& block) {
     const auto items = block.likes<ItemId>();
     if (block.strengths().empty()) {

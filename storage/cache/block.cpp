@@ -1,9 +1,16 @@
 #include "storage/cache/block.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace forage::storage {
+
+float strength(double weight) {
+  constexpr double grains = 1 << 28;
+  const auto whole = static_cast<std::int64_t>(std::log2(1 + weight) * grains);
+  return static_cast<float>(static_cast<double>(std::max<std::int64_t>(whole, 1)) / grains);
+}
 
 std::unique_ptr<Block> Block::make(Relation relation, std::span<const Edge> edges,
                                    std::string_view encoded) {
@@ -19,7 +26,7 @@ std::unique_ptr<Block> Block::make(Relation relation, std::span<const Edge> edge
   block->edges_ = counts.edges;
   block->weighted_ = weighted;
   block->encoded_bytes_ = encoded.size();
-  block->total_strength_ = has_weights ? 0 : static_cast<float>(counts.likes);
+  block->total_strength_ = has_weights ? 0 : counts.likes;
 
   auto* like = trailing<NodeId>(block.get());
   auto* weight = trailing<float>(block.get()) + counts.likes;

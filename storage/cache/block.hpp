@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <ranges>
@@ -12,11 +11,9 @@
 
 namespace forage::storage {
 
-/// How much a like counts in a neighbourhood: 1 for weight 1, and little more for a binge.
-inline float strength(double weight) {
-  constexpr double faintest = 1e-6;
-  return std::log2(static_cast<float>(1 + std::max(weight, faintest)));
-}
+/// How much a like counts in a neighbourhood: 1 for weight 1, and little more for a binge. It is a
+/// whole number of grains, so a sum in double precision is exact, however a row is cut into blocks.
+[[nodiscard]] float strength(double weight);
 
 /// A stored block, with its likes decoded into arrays for the algorithms to run over.
 class Block final : public Cached {
@@ -41,7 +38,7 @@ class Block final : public Cached {
   [[nodiscard]] std::span<const float> strengths() const {
     return {reals() + weighted_, weighted_};
   }
-  [[nodiscard]] float total_strength() const { return total_strength_; }
+  [[nodiscard]] double total_strength() const { return total_strength_; }
 
   /// For decode_block(), which also gives dislikes, exact weights and times.
   [[nodiscard]] std::string_view encoded() const {
@@ -51,7 +48,7 @@ class Block final : public Cached {
  private:
   [[nodiscard]] const float* reals() const { return trailing<float>(this) + likes_; }
 
-  float total_strength_ = 0;
+  double total_strength_ = 0;
   std::uint16_t encoded_bytes_ = 0;
   std::uint8_t likes_ = 0;
   std::uint8_t edges_ = 0;

@@ -58,6 +58,7 @@ RocksOptions rocksdb_options(const KeyValues::Settings& settings) {
   database.allow_fallocate = false;
   database.allow_concurrent_memtable_write = false;
   database.info_log_level = rocksdb::WARN_LEVEL;
+  database.db_host_id.clear();  // Files get copied about, and need not name this machine.
   database.keep_log_file_num = 2;
   database.max_log_file_size = mebibyte;
   database.stats_dump_period_sec = database.stats_persist_period_sec = 0;

@@ -51,9 +51,9 @@ class RowList final : public RowSource {
 };
 
 /// The value; an error ends the test with its message.
-template <class T>
-T must(Result<T> result) {
-  return value_or_fail(std::move(result));
+template <class Outcome>
+auto must(Outcome&& result) {
+  return value_or_fail(std::forward<Outcome>(result));
 }
 
 /// "code: message" for an error and "ok" for a value, to match against.

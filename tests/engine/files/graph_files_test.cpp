@@ -117,6 +117,7 @@ TEST(GraphFiles, LetALateRowSettleTheOrderOfDayAndMonth) {
 TEST(GraphFiles, StopAndShowTheFlagWhereTheReadingIsInDoubt) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"user,artistId,trackId\n1,2,3\n", "--columns item=\"artistId\""},
+      {"id,product,rating\n1,2,3\n", "--columns user=NAME"},
       {"a,b,c\n1,2,3\n", "--columns user=NAME"},
       {"1,2,3,4,5\n", "--columns user=1,item=2"},
       {"1 2\n3 4 5\n", "--format lists"},
