@@ -4,7 +4,6 @@
 #include <condition_variable>
 
 #include "engine/json/codec.hpp"
-#include "engine/validation.hpp"
 #include "storage/failure.hpp"
 
 namespace forage::net {
@@ -32,10 +31,7 @@ Batch bookmark(std::string_view fact, std::uint64_t value) {
 /// The write in a message, made the same for every replica that reads it.
 Batch batch_in(const LogMessage& message) {
   auto batch = std::get<Batch>(value_or_fail(json::read_request(message.text, Batch::name)));
-  validate(batch);
-  if (batch.source.value_or("").starts_with(reserved_sources)) {
-    fail(Code::invalid, "sources that start with {} are reserved", reserved_sources);
-  }
+  validate_for_log(batch);
   for (Change& change : batch.changes) {
     if (auto* const add = std::get_if<Add>(&change)) add->time = add->time.value_or(message.time);
     if (auto* const set = std::get_if<Set>(&change)) set->time = set->time.value_or(message.time);
@@ -168,7 +164,8 @@ void Follower::apply(std::span<const LogMessage> messages) {
     auto batch = attempt([&] { return batch_in(message); });
     batches.push_back(batch ? *std::move(batch) : step_over(message.position, batch.error()));
     // A batch with a source of its own is harmless to replay, so its position can follow it.
-    if (batches.back().source) batches.emplace_back();
+    // In the same graph, the two share a sync.
+    if (batches.back().source) batches.push_back({.graph = batches.back().graph});
     batches.back().source = source_of("position");
     batches.back().sequence = message.position;
     positions.resize(batches.size(), message.position);

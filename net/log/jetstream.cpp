@@ -42,6 +42,8 @@ class JetStream final : public Log {
 
   [[nodiscard]] std::string name() const override { return nats_.name(); }
 
+  void connect() override { nats_.connection(); }
+
   std::optional<LogExtent> extent() override {
     Owned<jsStreamInfo, jsStreamInfo_Destroy> info;
     jsErrCode code{};

@@ -7,12 +7,21 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/validation.hpp"
 #include "forage/changes.hpp"
+#include "storage/failure.hpp"
 
 namespace forage::net {
 
 /// Sources that begin so hold a replica's own bookkeeping, and no message may use them.
 inline constexpr std::string_view reserved_sources = "forage/log/";
+
+inline void validate_for_log(const Batch& batch) {
+  validate(batch);
+  if (batch.source.value_or("").starts_with(reserved_sources)) {
+    fail(Code::invalid, "sources that start with {} are reserved", reserved_sources);
+  }
+}
 
 struct LogMessage {
   std::uint64_t position = 0;   ///< From 1.
@@ -36,6 +45,8 @@ class Log {
 
   /// Its URL without any password.
   [[nodiscard]] virtual std::string name() const = 0;
+
+  virtual void connect() = 0;
 
   /// Absent if the log does not exist.
   virtual std::optional<LogExtent> extent() = 0;
