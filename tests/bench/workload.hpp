@@ -1,0 +1,53 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "forage/database.hpp"
+#include "tests/bench/large_graph.hpp"
+
+// What the graph benchmarks share.
+namespace forage::bench {
+
+[[nodiscard]] const LargeGraph& large_graph();
+
+/// The large graph, imported: $FORAGE_LARGE_DB if that is set, which is made if it is missing.
+/// Benchmarks that write work on a copy.
+[[nodiscard]] const std::filesystem::path& large_database();
+
+/// 2,000 users with ten edges or more, each with ten of their items.
+struct Asker {
+  std::uint32_t user;
+  std::vector<std::uint32_t> seeds;
+
+  /// For the top 20 from those seeds. Only Weaver is told who asks.
+  [[nodiscard]] Recommend request(Algorithm algorithm) const;
+};
+[[nodiscard]] const std::vector<Asker>& askers();
+
+/// The times of many calls. Benchmarks that compare two things alternate between them, since the
+/// speed of a shared machine drifts.
+class Times {
+ public:
+  void of(auto work) {
+    const auto start = std::chrono::steady_clock::now();
+    benchmark::DoNotOptimize(work());
+    const std::chrono::duration<double, std::micro> taken =
+        std::chrono::steady_clock::now() - start;
+    microseconds_.push_back(taken.count());
+  }
+
+  [[nodiscard]] double percentile_us(double percent);
+  [[nodiscard]] double median_us() { return percentile_us(50); }
+  [[nodiscard]] double mean_us() const;
+
+ private:
+  std::vector<double> microseconds_;
+};
+
+}  // namespace forage::bench
