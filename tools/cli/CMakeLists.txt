@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_library(
-  forage_cli
+add_executable(
+  forage
   admin_commands.cpp
   batch.cpp
   change_commands.cpp
@@ -25,5 +25,5 @@ add_library(
   transfer_commands.cpp
   unknown_file.cpp
   validate_commands.cpp)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS FORAGE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(forage_cli PRIVATE forage_json forage_plot CLI11::CLI11)
+target_compile_definitions(forage PRIVATE FORAGE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(forage PRIVATE forage_client forage_json forage_plot CLI11::CLI11)

@@ -35,8 +35,9 @@ std::vector<Command> gather() {
     Command& command = listed != all.end() ? *listed : all.emplace_back(operation.name);
     add_missing(command.flags, request_flags(operation));
   }
+  const std::vector<Flag> output = output_flags();
   for (Command& command : all) {
-    add_missing(command.flags, output_flags());
+    add_missing(command.flags, output);
     if (command.operands.front() == "DB") add_missing(command.flags, connection_flags());
     if (!command.run) command.run = [](Invocation& call) { call.print(call.ask(call.request())); };
   }

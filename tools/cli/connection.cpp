@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "engine/text/dates.hpp"
 #include "engine/validation.hpp"
+#include "forage/client.hpp"
+#include "forage/publisher.hpp"
+#include "net/token.hpp"
 #include "tools/cli/flag_values.hpp"
 #include "tools/cli/parse.hpp"
 
@@ -21,6 +25,26 @@ Access access_for(const Request& request) {
   return alters ? Access::write : Access::read;
 }
 
+std::unique_ptr<Service> connect(const std::string& url, const Arguments& arguments,
+                                 const Progress& progress) {
+  if (url.starts_with("nats://")) {
+    return std::make_unique<Publisher>(value_or_fail(Publisher::connect(url, progress)));
+  }
+  ClientOptions options{.tls_ca = arguments.one("tls-ca"), .progress = progress};
+  const char* const usual_file = std::getenv("FORAGE_TOKEN_FILE");  // NOLINT(concurrency-mt-unsafe)
+  const auto token_file =
+      arguments.one("token-file").value_or(usual_file != nullptr ? usual_file : "");
+  if (!token_file.empty()) options.token = net::read_token(token_file);
+  if (const auto text = arguments.one("timeout")) {
+    const Duration timeout = parse_duration(*text).value_or(Duration{});
+    if (!(timeout > Duration{}))
+      throw Usage("--timeout takes a duration such as 5s, not " + quote(*text));
+    options.long_timeout = options.timeout = std::chrono::ceil<std::chrono::milliseconds>(
+        std::min<Duration>(timeout, std::chrono::years{1}));
+  }
+  return std::make_unique<Client>(value_or_fail(Client::connect(url, std::move(options))));
+}
+
 }  // namespace
 
 std::vector<Flag> connection_flags() {
@@ -29,6 +53,9 @@ std::vector<Flag> connection_flags() {
       {"memory", one, "SIZE", "The budget, such as 256M (default: a quarter of the machine's)"},
       {"threads", one, "N", "For work that divides (default: every core)"},
       {"no-sync", nothing, "", "Do not wait for the disk; power loss may take the latest writes"},
+      {"token-file", one, "FILE", "The daemon's token (default: the file in FORAGE_TOKEN_FILE)"},
+      {"tls-ca", one, "FILE", "For tls://, the certificates to trust (default: the system's)"},
+      {"timeout", one, "DURATION", "For a daemon's answer (default: 30s, and none for long work)"},
   };
   for (Flag& flag : flags) flag.group = "Database";
   return flags;
@@ -39,11 +66,12 @@ Connection::Connection(const Arguments& arguments, Progress progress)
       options_{.memory_bytes = arguments.one("memory").transform(parse_size),
                .sync = !arguments.has("no-sync"),
                .threads = number<unsigned>(arguments, "threads").value_or(0),
-               .progress = std::move(progress)} {}
+               .progress = std::move(progress)},
+      arguments_(arguments) {}
 
 Service& Connection::open(Access access) {
   if (service_ && (access == Access::read || options_.access != Access::read)) return *service_;
-  if (target_.contains("://")) fail(Code::invalid, "{} is no kind of address", quote(target_));
+  if (target_.contains("://")) return *(service_ = connect(target_, arguments_, options_.progress));
 
   service_.reset();
   options_.access = access;
@@ -65,6 +93,10 @@ Result<Answer> Connection::run(const Request& request) {
 void Connection::run_each(std::vector<Request> requests,
                           const std::function<void(const Result<Answer>&)>& deliver) {
   for (auto next = requests.begin(); next != requests.end();) {
+    if (auto* const client = dynamic_cast<Client*>(service_.get())) {
+      for (const auto& answer : client->run_each({next, requests.end()})) deliver(answer);
+      return;
+    }
     auto* database = dynamic_cast<Database*>(service_.get());
     if (database == nullptr || options_.access == Access::read || !is_write(*next)) {
       deliver(run(*next++));

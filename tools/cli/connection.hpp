@@ -33,6 +33,7 @@ class Connection {
  private:
   std::string target_;
   Options options_;
+  Arguments arguments_;
   std::unique_ptr<Service> service_;
   bool made_directory_ = false;
   bool made_database_ = false;

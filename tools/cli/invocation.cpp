@@ -1,6 +1,7 @@
 #include "tools/cli/invocation.hpp"
 
 #include "engine/json/codec.hpp"
+#include "engine/validation.hpp"
 #include "tools/cli/outline.hpp"
 #include "tools/cli/request_flags.hpp"
 
@@ -16,7 +17,12 @@ Invocation::Invocation(const Command& command, Arguments arguments)
 Request Invocation::request(std::string_view except) const {
   Arguments fields = arguments_;
   fields.values.erase(std::string(except));
-  return read_request(command_.name, fields);
+  Request request = read_request(command_.name, fields);
+  if (const auto* batch = std::get_if<Batch>(&request)) {
+    const auto valid = attempt([&] { validate(*batch); });
+    if (!valid) throw Usage(valid.error().message);
+  }
+  return request;
 }
 
 Answer Invocation::ask(const Request& request) {

@@ -26,6 +26,7 @@ void present_import(Invocation& call, const Imported& imported) {
   }
   if (imported.repeated) note("These rows were accumulated before, so nothing changed.");
   Sheet sheet{.rows = {{"rows", imported.rows}, {"skipped", imported.skipped}}};
+  if (imported.position) sheet.rows.push_back({"position", *imported.position});
   for (const auto& [role, column] : imported.columns)
     sheet.rows.push_back({role, "from " + column});
   call.print(sheet);
