@@ -27,7 +27,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 include_directories(${PROJECT_SOURCE_DIR})
 
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS iostreams)
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -40,6 +40,9 @@ add_subdirectory(tools/cli)
 add_subdirectory(tools/daemon)
 add_subdirectory(tools/plot)
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(packaging)
+endif()
 if(FORAGE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,7 +1,16 @@
 find_package(CapnProto 0.9 CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
+# Linked through pkg-config, since its CMake package would make users of ours enable C.
+pkg_check_modules(capnp REQUIRED IMPORTED_TARGET capnp)
 
-capnp_generate_cpp(schema_sources schema_headers forage.capnp)
+# The published schema imports nothing, so that any language can load it as it is.
+file(READ forage.capnp schema)
+file(CONFIGURE OUTPUT forage.capnp CONTENT [[@schema@
+$import "/capnp/c++.capnp".namespace("forage::schema");
+]] @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS forage.capnp)
+set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_BINARY_DIR})
+capnp_generate_cpp(schema_sources schema_headers ${CMAKE_CURRENT_BINARY_DIR}/forage.capnp)
 set(capnp_sources wire/decode.cpp wire/encode.cpp wire/slots.cpp ${schema_sources})
 set_source_files_properties(
   ${capnp_sources} PROPERTIES COMPILE_OPTIONS
@@ -12,7 +21,7 @@ set_property(SOURCE wire/slots.cpp ${schema_sources} APPEND PROPERTY COMPILE_OPT
 # What both ends of a connection need.
 add_library(forage_wire address.cpp buffer.cpp lane.cpp stream.cpp ${capnp_sources})
 target_include_directories(forage_wire SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(forage_wire PUBLIC forage_engine PRIVATE CapnProto::capnp OpenSSL::SSL)
+target_link_libraries(forage_wire PUBLIC forage_engine PRIVATE PkgConfig::capnp OpenSSL::SSL)
 
 add_library(forage_server server/dispatcher.cpp server/http_session.cpp server/metrics.cpp
                           server/server.cpp server/wire_session.cpp)

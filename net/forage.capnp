@@ -6,8 +6,6 @@
 
 @0xd3a41c7be5f09268;
 
-$import "/capnp/c++.capnp".namespace("forage::schema");
-
 struct Call {
   id @0 :UInt64;         # Comes back in the reply. Start at 1.
   timeoutMs @1 :UInt32;  # How long the call may wait to start; 0 leaves that to the daemon.

@@ -24,6 +24,7 @@ add_library(
   rocks/commit.cpp
   rocks/key_values.cpp
   rocks/options.cpp
+  rocks/rocks.cpp
   rocks/snapshot.cpp
   write/draft.cpp
   write/graph_writer.cpp

@@ -107,8 +107,9 @@ auto Store::open_graphs(const Snapshot& snapshot) const
 std::unique_lock<std::mutex> Store::lock_for_writing() {
   require_writable();
   std::unique_lock lock(write_mutex_);
-  if (has_failed_write_) {
-    key_values_.resume();
+  if (has_failed_write_ || key_values_.has_stopped()) {
+    cache_.collect();
+    key_values_.resume(*snapshot());
     recover_from_failed_write();
     has_failed_write_ = false;
   }

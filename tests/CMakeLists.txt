@@ -27,6 +27,7 @@ function(forage_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+add_test(NAME Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
 add_subdirectory(storage)
 add_subdirectory(engine)
 add_subdirectory(docs)

@@ -10,7 +10,7 @@
 #include "engine/knn/specimen.hpp"
 #include "storage/rocks/snapshot.hpp"
 
-// How collections are stored. docs/specimens.md describes the same in prose.
+// How collections are stored. docs/format.md describes the same in prose.
 namespace forage::collections {
 
 using knn::Slot;

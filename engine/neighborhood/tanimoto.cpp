@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <ranges>
 
@@ -56,6 +57,29 @@ std::vector<knn::Candidate> candidates(GraphView& graph, const Query& query, Scr
   return found;
 }
 
+/// A user who has only seeds can vote for nothing new. Where such users would take all k places, as
+/// a bestseller's one-time buyers do, they all step aside.
+void drop_those_with_only_seeds(std::vector<knn::Candidate>& found, GraphView& graph,
+                                const Tally<UserId>& shared, std::size_t k) {
+  const auto degrees = graph.user_degrees().reader();
+  const auto has_only_seeds = [&](const knn::Candidate& candidate) {
+    const UserId user{candidate.index};
+    return shared[user] >= static_cast<float>(degrees[user]);
+  };
+  double nearest_other = 1;
+  for (const auto& candidate : found) {
+    if (candidate.distance < nearest_other && !has_only_seeds(candidate)) {
+      nearest_other = candidate.distance;
+    }
+  }
+  const auto is_in_the_way = [&](const knn::Candidate& other) {
+    return other.distance < nearest_other;
+  };
+  if (std::cmp_greater_equal(std::ranges::count_if(found, is_in_the_way), k)) {
+    std::erase_if(found, has_only_seeds);
+  }
+}
+
 }  // namespace
 
 std::optional<Picks> tanimoto(GraphView& graph, const Query& query, Scratch& scratch) {
@@ -75,6 +99,7 @@ std::optional<Picks> tanimoto(GraphView& graph, const Query& query, Scratch& scr
     picks.users = std::move(selection).finish();
   }
 
+  if (!request.include_seen) drop_those_with_only_seeds(found, graph, scratch.users, request.k);
   const knn::Nearest nearest = knn::choose_nearest(found, request.k, request.neighbor_ties);
   for (const auto& [place, neighbor] : std::views::enumerate(nearest.neighbors)) {
     electorate.voters.push_back(UserId{neighbor.index});

@@ -46,6 +46,7 @@ class BulkLoad : public rocksdb::WriteBatch::Handler {
     // Ingestion bypasses the log. It must not outlive a power loss that earlier writes do not.
     require(rocks_.flush());
     const std::scoped_lock turn(rocks_.rewriting);
+    if (rocks_.has_stopped) fail(Code::io, "the disk failed or filled up meanwhile; try again");
     require(rocks_.db->IngestExternalFiles(loads));
   }
 

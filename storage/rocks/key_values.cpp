@@ -2,55 +2,23 @@
 
 #include <rocksdb/utilities/backup_engine.h>
 
-#include <algorithm>
+#include <chrono>
 #include <ranges>
-#include <vector>
 
-#include "storage/rocks/options.hpp"
 #include "storage/rocks/rocks.hpp"
 
 namespace forage::storage {
 
-void require(const rocksdb::Status& status) {
-  if (status.ok()) return;
-  if (status.IsCorruption()) {
-    fail(Code::corrupt, "the stored data is damaged; restore a backup ({})", status.ToString());
-  }
-  if (status.IsNoSpace()) fail(Code::io, "the disk is full; make room ({})", status.ToString());
-  fail(Code::io, "{}", status.ToString());
-}
-
-std::string end_of(std::string_view prefix) {
-  std::string end(prefix.substr(0, prefix.find_last_not_of('\xff') + 1));
-  end.back() = static_cast<char>(end.back() + 1);
-  return end;
-}
-
-rocksdb::Status Rocks::flush() const {
-  const auto handles = families | std::views::transform([](auto& family) { return family.get(); });
-  rocksdb::FlushOptions at_once;
-  at_once.allow_write_stall = true;
-  return db->Flush(at_once, std::vector(std::from_range, handles));
-}
-
 KeyValues::KeyValues(const std::filesystem::path& directory, const Settings& settings, bool create)
     : rocks_(std::make_unique<Rocks>(directory, settings)) {
-  auto [options, families] = rocksdb_options(settings);
-  options.create_if_missing = options.create_missing_column_families = create;
-
-  rocksdb::DB* db = nullptr;
-  std::vector<rocksdb::ColumnFamilyHandle*> handles;
-  require(settings.writable
-              ? rocksdb::DB::Open(options, directory, families, &handles, &db)
-              : rocksdb::DB::OpenForReadOnly(options, directory, families, &handles, &db));
-  rocks_->db.reset(db);
-  for (auto [family, handle] : std::views::zip(rocks_->families, handles)) family.reset(handle);
+  rocks_->open(create);
   if (settings.writable) std::filesystem::remove_all(rocks_->staging());
 }
 
 KeyValues::~KeyValues() {
   // Spares the next opening a replay of the log, which still has everything if this fails.
-  if (rocks_->settings.writable) rocks_->flush().PermitUncheckedError();
+  if (rocks_->settings.writable && rocks_->db) rocks_->flush().PermitUncheckedError();
+  rocks_->close();
 }
 
 std::shared_ptr<const Snapshot> KeyValues::snapshot() const {
@@ -59,18 +27,40 @@ std::shared_ptr<const Snapshot> KeyValues::snapshot() const {
 
 Commit KeyValues::begin() const { return Commit(*rocks_); }
 
-void KeyValues::flush() { require(rocks_->flush()); }
+void KeyValues::flush() {
+  const auto in_use = rocks_->use();
+  require(rocks_->flush());
+}
 
-void KeyValues::resume() {
-  const rocksdb::Status status = rocks_->db->Resume();
-  if (status.IsBusy()) fail(Code::busy, "the database is waiting for room on the disk; try again");
-  if (status.ok() || status.IsNoSpace()) return require(status);
-  fail(Code::io, "writes stopped after an error; mend the disk and open the database again ({})",
-       status.ToString());
+bool KeyValues::has_stopped() const { return rocks_->has_stopped; }
+
+void KeyValues::resume(const Snapshot& latest) {
+  if (rocks_->db) {
+    const rocksdb::Status status = rocks_->db->Resume();
+    if (status.IsBusy())
+      fail(Code::busy, "the database is waiting for room on the disk; try again");
+    if (!status.ok() && !status.IsNoSpace()) {
+      fail(Code::io,
+           "writes stopped after an error; mend the disk and open the database again ({})",
+           status.ToString());
+    }
+    require(status);
+  }
+  if (!has_stopped()) return;
+
+  // Snapshots do not outlive closing, and only those of the present state can be taken again.
+  std::unique_lock alone(rocks_->reopening, std::defer_lock);
+  if ((rocks_->db && !latest.is_oldest()) || !alone.try_lock_for(std::chrono::seconds{1})) {
+    fail(Code::busy, "writes resume when the reads under way have ended; try again");
+  }
+  rocks_->close();
+  rocks_->open(/*create=*/false);
+  rocks_->has_stopped = false;
 }
 
 void KeyValues::compact() {
-  flush();
+  const auto in_use = rocks_->use();
+  require(rocks_->flush());
   rocksdb::CompactRangeOptions everything;
   everything.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
   everything.exclusive_manual_compaction = false;
@@ -80,9 +70,14 @@ void KeyValues::compact() {
   }
 }
 
-void KeyValues::verify_checksums() const { require(rocks_->db->VerifyChecksum()); }
+void KeyValues::verify_checksums() const {
+  const auto in_use = rocks_->use();
+  // Of whole files: the checksums of blocks leave out the partitions of filters.
+  require(rocks_->db->VerifyFileChecksums({}));
+}
 
 ByFamily<std::uint64_t> KeyValues::disk_bytes() const {
+  const auto in_use = rocks_->use();
   ByFamily<std::uint64_t> sizes{};
   for (auto [bytes, family] : std::views::zip(sizes, rocks_->families)) {
     rocks_->db->GetIntProperty(family.get(), rocksdb::DB::Properties::kLiveSstFilesSize, &bytes);
@@ -94,6 +89,7 @@ BackupSize KeyValues::backup(const std::filesystem::path& directory) {
   // RocksDB checksums a file as it finds it, so damage from before would pass for a good copy.
   verify_checksums();
 
+  const auto in_use = rocks_->use();
   rocksdb::BackupEngine* opened = nullptr;
   require(rocksdb::BackupEngine::Open(rocksdb::BackupEngineOptions(directory), rocks_->db->GetEnv(),
                                       &opened));

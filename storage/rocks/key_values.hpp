@@ -38,8 +38,12 @@ class KeyValues {
   /// Makes every commit so far durable, whatever the `sync` setting.
   void flush();
 
-  /// Accepts writes again after a failed one, or fails with the reason why not.
-  void resume();
+  /// Whether an error, perhaps in the background, has made resume() necessary.
+  [[nodiscard]] bool has_stopped() const;
+
+  /// Accepts writes again after a failed one, or fails with the reason why not. Not during a
+  /// commit.
+  void resume(const Snapshot& latest);
 
   /// Rewrites every file without the values that no snapshot can see.
   void compact();

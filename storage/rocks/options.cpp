@@ -1,6 +1,7 @@
 #include "storage/rocks/options.hpp"
 
 #include <rocksdb/cache.h>
+#include <rocksdb/file_checksum.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/table.h>
 #include <rocksdb/write_buffer_manager.h>
@@ -52,6 +53,7 @@ RocksOptions rocksdb_options(const KeyValues::Settings& settings) {
   database.max_total_wal_size = log_bytes;
   // The default would drop acknowledged writes that follow a damaged record, and say nothing.
   database.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  database.file_checksum_gen_factory = rocksdb::GetFileChecksumGenCrc32cFactory();
   database.max_open_files = open_file_limit();
   database.max_file_opening_threads = 1;
   database.skip_stats_update_on_db_open = true;

@@ -2,9 +2,12 @@
 
 #include <rocksdb/db.h>
 
+#include <atomic>
 #include <filesystem>
+#include <list>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 #include <string>
 
 #include "storage/format/keys.hpp"
@@ -20,6 +23,21 @@ struct Rocks {
   std::unique_ptr<rocksdb::DB> db;
   ByFamily<std::unique_ptr<rocksdb::ColumnFamilyHandle>> families;
   mutable std::mutex rewriting{};  ///< Ingestion and manual compaction must take turns.
+
+  /// Whether an error has stopped writes since opening. RocksDB 7.8 takes writes again after a full
+  /// disk, but its flushes no longer wait and an ingestion aborts the process, so it is reopened.
+  std::atomic<bool> has_stopped = false;
+  mutable std::shared_timed_mutex reopening{};
+
+  /// What each live Snapshot reads from. Reopening replaces them.
+  mutable std::list<const rocksdb::Snapshot*> snapshots{};
+  mutable std::mutex snapshots_mutex{};
+
+  void open(bool create);
+  void close();
+
+  /// Keeps `db` open while the lock lives. The one writer, which does the reopening, needs none.
+  [[nodiscard]] std::shared_lock<std::shared_timed_mutex> use() const;
 
   /// Empties the memtables into files, after which the write-ahead log is deleted.
   [[nodiscard]] rocksdb::Status flush() const;

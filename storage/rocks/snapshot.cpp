@@ -16,14 +16,24 @@ rocksdb::ReadOptions reading(const rocksdb::Snapshot* snapshot) {
 
 }  // namespace
 
-Snapshot::Snapshot(const Rocks& rocks) : rocks_(rocks), snapshot_(rocks.db->GetSnapshot()) {}
+Snapshot::Snapshot(const Rocks& rocks) : rocks_(rocks) {
+  const auto in_use = rocks_.use();
+  const std::scoped_lock lock(rocks_.snapshots_mutex);
+  snapshot_ = rocks_.snapshots.insert(rocks_.snapshots.end(), rocks_.db->GetSnapshot());
+}
 
-Snapshot::~Snapshot() { rocks_.db->ReleaseSnapshot(snapshot_); }
+Snapshot::~Snapshot() {
+  const std::shared_lock in_use(rocks_.reopening);
+  if (rocks_.db) rocks_.db->ReleaseSnapshot(*snapshot_);
+  const std::scoped_lock lock(rocks_.snapshots_mutex);
+  rocks_.snapshots.erase(snapshot_);
+}
 
 std::optional<std::string> Snapshot::get(Family family, std::string_view key) const {
+  const auto in_use = rocks_.use();
   std::string value;
   const auto status =
-      rocks_.db->Get(reading(snapshot_), rocks_.families[family].get(), key, &value);
+      rocks_.db->Get(reading(*snapshot_), rocks_.families[family].get(), key, &value);
   if (status.IsNotFound()) return std::nullopt;
   require(status);
   return value;
@@ -31,6 +41,7 @@ std::optional<std::string> Snapshot::get(Family family, std::string_view key) co
 
 void Snapshot::get_each(Family family, std::span<const Key> keys,
                         const std::function<void(std::size_t, std::string_view)>& found) const {
+  const auto in_use = rocks_.use();
   // A value pins its file block in the cache, so only so many are fetched at a time.
   const std::size_t stride = std::min<std::size_t>(keys.size(), 64);
   std::vector<rocksdb::Slice> slices(stride);
@@ -39,7 +50,7 @@ void Snapshot::get_each(Family family, std::span<const Key> keys,
   for (std::size_t first = 0; first < keys.size(); first += stride) {
     const std::size_t count = std::min(stride, keys.size() - first);
     for (std::size_t i = 0; i < count; ++i) slices[i] = std::string_view(keys[first + i]);
-    rocks_.db->MultiGet(reading(snapshot_), rocks_.families[family].get(), count, slices.data(),
+    rocks_.db->MultiGet(reading(*snapshot_), rocks_.families[family].get(), count, slices.data(),
                         values.data(), statuses.data());
     for (std::size_t i = 0; i < count; ++i) {
       if (statuses[i].IsNotFound()) continue;
@@ -61,9 +72,10 @@ void Snapshot::scan(Family family, std::string_view prefix,
 void Snapshot::scan_from(
     Family family, std::string_view prefix, std::string_view from,
     const std::function<bool(std::string_view, std::string_view)>& visit) const {
+  const auto in_use = rocks_.use();
   const std::string end = end_of(prefix);
   const rocksdb::Slice bound(end);
-  auto options = reading(snapshot_);
+  auto options = reading(*snapshot_);
   options.iterate_upper_bound = &bound;
   const std::unique_ptr<rocksdb::Iterator> at(
       rocks_.db->NewIterator(options, rocks_.families[family].get()));
@@ -73,9 +85,10 @@ void Snapshot::scan_from(
 }
 
 bool Snapshot::is_oldest() const {
+  const auto in_use = rocks_.use();
   std::uint64_t oldest = 0;
   rocks_.db->GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
-  return oldest >= snapshot_->GetSequenceNumber();
+  return oldest >= (*snapshot_)->GetSequenceNumber();
 }
 
 }  // namespace forage::storage

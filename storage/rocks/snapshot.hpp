@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <optional>
 #include <span>
 #include <string>
@@ -46,7 +47,7 @@ class Snapshot {
 
  private:
   const Rocks& rocks_;
-  const rocksdb::Snapshot* snapshot_;
+  std::list<const rocksdb::Snapshot*>::iterator snapshot_;
 };
 
 }  // namespace forage::storage

@@ -51,6 +51,7 @@ TEST(Evaluate, HoldingOutAUsersLatestEdgesEqualsRemovingThem) {
   for (int n = 0; n < 40; ++n) {
     const std::string item = "i" + std::to_string(n);
     rows.emplace_back(Add{"ana", item, 1, Time{std::chrono::seconds{n * 7 % 40}}});
+    rows.emplace_back(Add{"buyer of " + item, item});
     if (n * 7 % 40 >= 30) latest.items.push_back(item);
   }
   database.write(rows);
@@ -70,7 +71,9 @@ TEST(Evaluate, HoldingOutAUsersLatestEdgesEqualsRemovingThem) {
   held.sample = 1;
   held.top = 1000;
   held.algorithm = Algorithm::popular;
-  while (std::round(must(database->evaluate(held)).precision * 1000) != 10) ++held.seed;
+  while (std::round(must(database->evaluate(held)).precision * 1000) != 10) {
+    ASSERT_LT(++held.seed, 2000U);
+  }
 
   const std::vector<std::string> before = contents_of(*database);
   const std::vector<double> masked = evaluate_all(held);
@@ -161,9 +164,9 @@ TEST(Tune, StoresConstantsThatProveBetterUntilReset) {
   ScratchDatabase database;
   RandomChanges random(10);
   Batch batch;
-  for (int edge = 0; edge < 1500; ++edge) {
-    batch.add("u" + std::to_string(edge % 300),
-              "i" + std::to_string(random.below(1 + random.below(80))));
+  for (int edge = 0; edge < 6000; ++edge) {
+    batch.add("u" + std::to_string(edge % 1200),
+              "i" + std::to_string(random.below(1 + random.below(1 + random.below(400)))));
   }
   database.write(batch.changes);
   const auto answer = [&] { return summary(must(database->recommend({.user = "u1"}))); };

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <ranges>
+#include <set>
 
 #include "tests/support/graph_model.hpp"
 #include "tests/support/random_changes.hpp"
@@ -147,6 +148,10 @@ TEST_F(Neighborhoods, SpreadMatchesASlowImplementationOnRandomGraphs) {
 }
 
 TEST_F(Neighborhoods, SpreadTakesTheNearestUsersWhileItsBudgetLasts) {
+  // The model orders equally near users by name, and the database by which it saw first.
+  std::set<std::string> users;
+  for (int n = 0; n < 1000; ++n) users.insert("u" + std::to_string(n));
+  for (const std::string& user : users) write({Tag{.user = user, .tags = {"early"}}});
   write(RandomChanges(6, 1000, 300).edges(40'000));
   EXPECT_TRUE(expect_slow_spread("u7"));
   EXPECT_TRUE(expect_slow_spread("u0"));

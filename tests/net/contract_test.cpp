@@ -65,10 +65,10 @@ TEST_P(Contract, AWriteShowsInTheNextQuery) {
   EXPECT_THAT(answer.items, ElementsAre(named("teapot"), named("cup")));
   EXPECT_THAT(answer.items.at(0).because.value(), ElementsAre("kettle"));
   EXPECT_THAT(answer.unknown, ElementsAre("typo"));
+  EXPECT_EQ(must(db->walk({.user = "ana", .draws = 50})).referrers.size(), 50);
 
   EXPECT_EQ(must(db->write({{Hide{"teapot"}}})).applied, 1);
   EXPECT_THAT(must(db->recommend({.user = "ana"})).items, ElementsAre(named("cup")));
-  EXPECT_EQ(must(db->walk({.user = "ana", .draws = 50})).referrers.size(), 50);
   EXPECT_EQ(must(db->write({{Expire{Time{std::chrono::seconds{1}}}}})).expired, 1);
   EXPECT_EQ(must(db->show({.user = "ben"})).total, 1);
 }

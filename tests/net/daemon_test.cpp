@@ -79,8 +79,8 @@ TEST_F(Foraged, ServesAPythonClientThatKnowsOnlyTheSchema) {
   const auto python = source_path("build/python/bin/python");
   if (!std::filesystem::exists(python)) GTEST_SKIP() << "skipped: no pycapnp; .ci/run installs it";
   const Daemon daemon(db);
-  EXPECT_EQ(output_of({python, source_path("tests/net/client.py"), source_path("net/forage.capnp"),
-                       std::to_string(daemon.port())}),
+  EXPECT_EQ(output_of({"/usr/bin/env", "--unset=PWD", python, source_path("tests/net/client.py"),
+                       source_path("net/forage.capnp"), std::to_string(daemon.port())}),
             "imported 2\napplied 1\nrecommended teapot\nrefused tooLarge\n");
 }
 

@@ -98,6 +98,15 @@ std::string RawClient::read_to_end() {
   return std::string(input_.bytes());
 }
 
+std::string RawClient::read_through(std::string_view ending) {
+  while (!input_.bytes().ends_with(ending)) {
+    if (!read_more()) fail(Code::io, "the connection closed after: {}", input_.bytes());
+  }
+  std::string text(input_.bytes());
+  input_.consume(text.size());
+  return text;
+}
+
 bool RawClient::read_more() {
   const auto room = input_.room();
   const auto count = ::recv(socket_, room.data(), room.size(), 0);

@@ -41,6 +41,8 @@ class RawClient {
   std::string outcome();
 
   std::string read_to_end();
+  /// All that has arrived, once it ends with `ending`.
+  std::string read_through(std::string_view ending);
 
  private:
   bool read_more();

@@ -99,8 +99,10 @@ TEST_P(Durability, AFullDiskStopsWritesOnlyUntilThereIsRoom) {
         ASSERT_LT(tries, 6000);
         std::this_thread::sleep_for(std::chrono::milliseconds{10});
       }
-      must(Step(next_step).take(database));
-      Step(next_step++).take(model);
+      for (int step = 0; step < 20; ++step) {
+        must(Step(next_step).take(database));
+        Step(next_step++).take(model);
+      }
     }
   }
   disk.lose_power(0);

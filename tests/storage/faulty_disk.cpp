@@ -155,8 +155,25 @@ class FaultyDisk::FileSystem : public rocksdb::FileSystemWrapper {
   }
 };
 
+namespace {
+
+/// RocksDB sleeps for a second after each error in the background.
+class SleeplessEnvironment : public rocksdb::EnvWrapper {
+ public:
+  explicit SleeplessEnvironment(const std::shared_ptr<rocksdb::FileSystem>& files)
+      : EnvWrapper(rocksdb::NewCompositeEnv(files)) {
+    file_system_ = files;
+  }
+  void SleepForMicroseconds(int microseconds) override {
+    target()->SleepForMicroseconds(std::min(microseconds, 1000));
+  }
+};
+
+}  // namespace
+
 FaultyDisk::FaultyDisk()
-    : files_(std::make_shared<FileSystem>()), environment_(rocksdb::NewCompositeEnv(files_)) {}
+    : files_(std::make_shared<FileSystem>()),
+      environment_(std::make_unique<SleeplessEnvironment>(files_)) {}
 
 FaultyDisk::~FaultyDisk() = default;
 

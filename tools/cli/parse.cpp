@@ -88,9 +88,13 @@ Arguments parse(const Command& command, std::vector<std::string> words) try {
 
 std::uint64_t parse_size(std::string size) {
   const std::string typed = size;
-  const bool has_unit = CLI::AsSizeValue(false)(size).empty();
+  try {
+    CLI::AsSizeValue(false)(size);  // Rewrites it as a number of bytes.
+  } catch (const CLI::ValidationError&) {
+    size.clear();
+  }
   const auto bytes = parse_number<std::uint64_t>(size);
-  if (!has_unit || !bytes) throw Usage(quote(typed) + " is not a size such as 256M or 2G");
+  if (!bytes) throw Usage(quote(typed) + " is not a size such as 256M or 2G");
   return *bytes;
 }
 

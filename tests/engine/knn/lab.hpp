@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/knn/lot.hpp"
 #include "forage/database.hpp"
+#include "storage/mix.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace forage::test {
@@ -45,7 +45,7 @@ class Dice {
  public:
   explicit Dice(std::uint64_t seed) : seed_(seed) {}
 
-  std::size_t below(std::size_t bound) { return knn::mix(seed_, rolls_++) % bound; }
+  std::size_t below(std::size_t bound) { return mix(seed_, rolls_++) % bound; }
   double real() { return static_cast<double>(below(1UZ << 52U)) * 0x1p-51 - 1; }  ///< -1 to 1.
 
   std::vector<double> vector(std::size_t size, double centre = 0, double spread = 1) {

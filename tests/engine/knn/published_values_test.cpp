@@ -52,7 +52,8 @@ TEST_P(Rats, ValidateAsInThePackage) {
 }
 
 TEST_P(Rats, ValidateBalancedAsInThePackage) {
-  const Validation result = must(lab->validate({.balanced = 100}));
+  // The mean of 100 rounds itself strays by about 0.006, so the test takes more.
+  const Validation result = must(lab->validate({.balanced = 2000}));
   EXPECT_EQ(result.sample_size, 13);
   EXPECT_THAT(
       column(result, &ValidationStep::majority, &Accuracy::accuracy),

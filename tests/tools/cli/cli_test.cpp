@@ -107,7 +107,8 @@ TEST_F(Cli, MakesEveryChange) {
 {"item":"mug","weight":0.5}
 {"item":"mug","hidden":true}
 {"user":"ana","friend":"cat","weight":3}
-{"item":"mug","tags":["a","b"]}
+{"item":"mug","tags":["a"]}
+{"item":"mug","tags":["b"]}
 )");
 }
 
