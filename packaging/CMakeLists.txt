@@ -3,15 +3,17 @@ include(GNUInstallDirs)
 
 # The libraries. The client is exported apart, so that embedding needs no network library.
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/Forage)
-foreach(library IN ITEMS storage engine wire client)
+foreach(library IN ITEMS storage engine json wire log client)
   set_target_properties(forage_${library} PROPERTIES EXPORT_NAME ${library})
 endforeach()
 install(TARGETS forage_storage forage_engine EXPORT ForageEngine FILE_SET HEADERS)
-install(TARGETS forage_wire forage_client EXPORT ForageClient FILE_SET HEADERS)
+install(TARGETS forage_json forage_wire forage_log forage_client EXPORT ForageClient FILE_SET HEADERS)
 install(EXPORT ForageEngine NAMESPACE Forage:: DESTINATION ${package_directory})
 install(EXPORT ForageClient NAMESPACE Forage:: DESTINATION ${package_directory})
+configure_file(ForageConfig.cmake.in ForageConfig.cmake @ONLY)
 write_basic_package_version_file(ForageConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES ForageConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ForageConfigVersion.cmake
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ForageConfig.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/ForageConfigVersion.cmake
         DESTINATION ${package_directory})
 
 foreach(program IN ITEMS forage foraged)
@@ -43,5 +45,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What ForageConfig.cmake looks for.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
        pkg-config libboost1.81-dev librocksdb-dev libsodium-dev libcsv-dev libhwy-dev libzstd-dev
-       zlib1g-dev libcapnp-dev libssl-dev)
+       zlib1g-dev libcapnp-dev libssl-dev libnats-dev)
 include(CPack)

@@ -59,6 +59,11 @@ const std::filesystem::path& large_database() {
   return path;
 }
 
+std::filesystem::path copy_of_large_database(const test::TemporaryDirectory& directory) {
+  std::filesystem::copy(large_database(), directory / "db");
+  return directory / "db";
+}
+
 Recommend Asker::request(Algorithm algorithm) const {
   Recommend request{.algorithm = algorithm, .top = 20};
   if (algorithm == Algorithm::weaver) request.user = std::to_string(user);

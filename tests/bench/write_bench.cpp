@@ -2,7 +2,6 @@
 
 #include <thread>
 
-#include "storage/mix.hpp"
 #include "tests/bench/bare_rocksdb.hpp"
 #include "tests/bench/workload.hpp"
 #include "tests/support/fixtures.hpp"
@@ -14,30 +13,9 @@ using test::must;
 
 Database& live() {
   static const test::TemporaryDirectory directory;
-  static Database database = [] {
-    std::filesystem::copy(large_database(), directory.path());
-    return must(Database::open(directory.path()));
-  }();
+  static Database database = must(Database::open(copy_of_large_database(directory)));
   return database;
 }
-
-/// Users at random, and items by popularity.
-class RandomEdges {
- public:
-  explicit RandomEdges(std::uint64_t seed) : state_(mix(seed, 0)) {}
-
-  std::uint32_t user() { return mix(++state_) % large_graph().size(); }
-  std::uint32_t item() { return large_graph().draw_item(mix(++state_)); }
-
-  Batch batch(std::size_t size) {
-    Batch edges;
-    while (edges.changes.size() < size) edges.add(std::to_string(user()), std::to_string(item()));
-    return edges;
-  }
-
- private:
-  std::uint64_t state_;
-};
 
 void time_write(Times& times, Batch batch) {
   times.of([&] { return must(live().write(std::move(batch))).applied; });
