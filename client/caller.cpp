@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 
 /// What is sent before any answer is read. It fits a socket's buffers, so the daemon and the client
 /// never both wait to send.
-constexpr std::size_t window_bytes = 16 << 10;
+constexpr std::size_t pipeline_bytes = 16 << 10;
 
 /// The daemon's own account of a passed deadline says more than ours, so it gets time to arrive.
 constexpr auto courtesy = 100ms;
@@ -64,7 +64,8 @@ void Caller::persist(std::span<const Request> requests, std::vector<Result<Answe
   const std::size_t first = answers.size();
   if (is_drop(requests[first])) {
     connect();  // A kept connection may have gone stale.
-    return exchange(requests.subspan(first), start, answers);
+    exchange(requests.subspan(first), start, answers);
+    return;
   }
 
   std::optional<Error> lost;
@@ -96,7 +97,10 @@ void Caller::exchange(std::span<const Request> requests, Clock::time_point start
     const bool alone = is_drop(request) || std::holds_alternative<Batch>(request);
     if (count > 0 && alone) break;
     const auto queued = attempt([&] { return queue(request, deadline(request, start)); });
-    if (!queued && count == 0) return answers.push_back(std::unexpected(queued.error()));
+    if (!queued && count == 0) {
+      answers.emplace_back(std::unexpect, queued.error());
+      return;
+    }
     if (!queued.value_or(false)) break;
     ++count;
     if (alone) break;
@@ -117,7 +121,7 @@ bool Caller::queue(const Request& request, Clock::time_point deadline) {
     batch.sequence = sequence_;
   }
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-  return link_->queue(std::move(body), std::max(left, 1ms), window_bytes);
+  return link_->queue(std::move(body), std::max(left, 1ms), pipeline_bytes);
 }
 
 Result<Answer> Caller::receive(const Request& request, Clock::time_point deadline) {

@@ -44,8 +44,8 @@ class Link::Socket {
 
  private:
   asio::awaitable<std::size_t> connect(net::Address address) {
-    const auto endpoints =
-        tcp::resolver(io_).resolve(address.host, std::to_string(address.port), {});
+    const auto endpoints = tcp::resolver(io_).resolve(address.host, std::to_string(address.port),
+                                                      tcp::resolver::numeric_service);
     co_await asio::async_connect(stream_.socket(), endpoints, asio::use_awaitable);
     co_await stream_.handshake(address.host);
     co_return 0;

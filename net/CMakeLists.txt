@@ -15,8 +15,6 @@ set(capnp_sources wire/decode.cpp wire/encode.cpp wire/slots.cpp ${schema_source
 set_source_files_properties(
   ${capnp_sources} PROPERTIES COMPILE_OPTIONS
                               "-include;${CMAKE_CURRENT_SOURCE_DIR}/wire/kj_comparisons.hpp")
-# These run once, and optimising them would double their time to compile.
-set_property(SOURCE wire/slots.cpp ${schema_sources} APPEND PROPERTY COMPILE_OPTIONS -O0)
 
 # What both ends of a connection need.
 add_library(forage_wire address.cpp buffer.cpp lane.cpp stream.cpp ${capnp_sources})

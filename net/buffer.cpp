@@ -44,7 +44,7 @@ void Buffer::reallocate(std::size_t capacity) {
   // NOLINTNEXTLINE(modernize-avoid-c-arrays)
   auto memory = std::make_unique_for_overwrite<char[]>(capacity);
   const std::ptrdiff_t more = charge(capacity) - charge(capacity_);
-  if (allowance_ != nullptr && (*allowance_ -= more) < 0 && more > 0) {
+  if (allowance_ != nullptr && allowance_->fetch_sub(more) < more && more > 0) {
     *allowance_ += more;
     fail(Code::busy, "the daemon's buffers are full of large messages; try again");
   }

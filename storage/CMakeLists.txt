@@ -13,6 +13,7 @@ add_library(
   tag_set.cpp
   transaction.cpp
   cache/block.cpp
+  cache/cached.cpp
   cache/graph_cache.cpp
   cache/row_cache.cpp
   cache/tower.cpp

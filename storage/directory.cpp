@@ -77,7 +77,7 @@ void require_readable_format(const fs::path& file) {
   }
 }
 
-const fs::path& existing(const fs::path& path, bool create) {
+fs::path existing(const fs::path& path, bool create) {
   if (path.empty()) fail(Code::invalid, "the database's path is empty");
   if (fs::exists(path) && !fs::is_directory(path)) {
     fail(Code::invalid, "{} is a file, and a database is a directory", shown(path));

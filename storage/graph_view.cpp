@@ -72,6 +72,31 @@ void GraphView::let_go() {
   version_ = cache_.version();
 }
 
+void GraphView::climb(std::span<Climb> climbs, std::span<const std::uint32_t> random,
+                      std::span<const NodeId*> places) {
+  // Header, guide, floor and block each lead to the next, so each is a pass of its own.
+  for (Climb& draw : climbs) {
+    const Tower& tower = *draw.row.as<Tower>();
+    draw.rank = choose_rank(tower.counts().likes, random[draw.index]);
+    tower.prefetch_guide(draw.rank);
+  }
+  for (const Climb& draw : climbs) draw.row.as<Tower>()->prefetch_floor(draw.rank);
+  for (bool complete = false; !complete; load_needed()) {
+    for (const auto [row, index, rank] : climbs) {
+      Tower& tower = *row.as<Tower>();
+      if (tower.counts().likes == 0) continue;
+      const std::uint32_t floor = tower.floor_of_like(rank);
+      if (const Block* block = tower.block(floor)) [[likely]] {
+        places[index] = block->first_like() + (rank - tower.floor(floor).before.likes);
+        __builtin_prefetch(places[index]);
+      } else {
+        need(tower, floor);
+      }
+    }
+    complete = missing_blocks_.empty();
+  }
+}
+
 void GraphView::load_needed() {
   if (missing_blocks_.empty()) return;
   cache_.load_blocks(missing_blocks_);

@@ -12,6 +12,7 @@
 
 #include "storage/cache/row.hpp"
 #include "storage/cache/row_cache.hpp"
+#include "storage/sampler.hpp"
 
 namespace forage::storage {
 
@@ -108,9 +109,9 @@ class GraphView {
     read_edges(row(Link{link.relation}, number(node)), first, count, out);
   }
 
-  /// out[i] is the like of rank `ranks[i]` in `rows[i]`, or none<Id> if that row has no like.
+  /// out[i] is the like in `rows[i]` that `random[i]` chooses evenly, or none<Id> if it has none.
   template <class Id>
-  void pick(Many<const Row<Id>> rows, std::span<const std::uint32_t> ranks, Many<Id> out);
+  void pick(Many<const Row<Id>> rows, std::span<const std::uint32_t> random, Many<Id> out);
 
   /// For callers that choose a tower's blocks themselves: need() some, then load_needed().
   void need(Tower& tower, std::uint32_t floor) {
@@ -138,6 +139,8 @@ class GraphView {
   template <class Id>
   void fetch(Table table, std::span<const Id> nodes, auto deliver) {
     Slot* slots = graph_->slots(table);
+    // Unlike a load, a prefetch does not wait, so memory works on many more slots at once.
+    for (const Id node : nodes) __builtin_prefetch(&slots[number(node)]);
     for (std::uint32_t i = 0; i < nodes.size(); ++i) {
       if (const Handle handle = slots[number(nodes[i])].use()) [[likely]] {
         deliver(i, handle);
@@ -152,19 +155,14 @@ class GraphView {
     missed_.clear();
   }
 
-  /// Where the like of a rank is; null if its block has yet to be loaded.
-  template <class Id>
-  const NodeId* locate(Row<Id> row, std::uint32_t rank) {
-    Tower* tower = row.tower();
-    if (row.degree() == 0) return &none<NodeId>;
-    if (tower == nullptr) return row.block(0)->first_like() + rank;
-    const std::uint32_t floor = tower->floor_of_like(rank);
-    if (const Block* block = tower->block(floor)) [[likely]] {
-      return block->first_like() + (rank - tower->floor(floor).before.likes);
-    }
-    need(*tower, floor);
-    return nullptr;
-  }
+  /// A draw from a split row, on its way to the like's address.
+  struct Climb {
+    Handle row;
+    std::uint32_t index;
+    std::uint32_t rank;
+  };
+  void climb(std::span<Climb> climbs, std::span<const std::uint32_t> random,
+             std::span<const NodeId*> places);
 
   static std::string_view text(Handle name);
   std::vector<NodeId> find_numbers(Kind kind, std::span<const std::string_view> texts);
@@ -185,19 +183,25 @@ class GraphView {
 };
 
 template <class Id>
-void GraphView::pick(Many<const Row<Id>> rows, std::span<const std::uint32_t> ranks, Many<Id> out) {
-  // All addresses first, so that memory is fetching hundreds of them by the time one is read.
-  constexpr std::size_t stride = 256;
+void GraphView::pick(Many<const Row<Id>> rows, std::span<const std::uint32_t> random,
+                     Many<Id> out) {
+  // All addresses first, so that memory is fetching hundreds of them by the time one is read. No
+  // branch depends on the kind of row, since a wrong guess would throw those fetches away.
+  constexpr std::size_t stride = 512;
   std::array<const NodeId*, stride> places;
+  std::array<Climb, stride> climbs;
   for (std::size_t first = 0; first < rows.size(); first += stride) {
     const std::size_t count = std::min(stride, rows.size() - first);
-    for (bool complete = false; !complete; load_needed()) {
-      for (std::size_t i = 0; i < count; ++i) {
-        places[i] = locate(rows[first + i], ranks[first + i]);
-        __builtin_prefetch(places[i]);
-      }
-      complete = missing_blocks_.empty();
+    std::size_t split = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const Handle row = rows[first + i].handle();
+      const NodeId* like = Block::first_like(row) + choose_rank(row.count(), random[first + i]);
+      __builtin_prefetch(like);  // Or a tower's header.
+      places[i] = std::array{&none<NodeId>, like}[static_cast<std::size_t>(row.count() > 0)];
+      climbs[split] = {.row = row, .index = i};
+      split += static_cast<std::size_t>(row.is_tower());
     }
+    climb(std::span(climbs).first(split), random.subspan(first), places);
     for (std::size_t i = 0; i < count; ++i) out[first + i] = Id{*places[i]};
   }
 }

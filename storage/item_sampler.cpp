@@ -6,6 +6,9 @@
 namespace forage::storage {
 namespace {
 
+/// A table's handle has its size, up to this.
+constexpr std::uint16_t longest_counted = 0xFFFF;
+
 /// A user's choices, as of the item weights of one moment.
 class ChoiceTable final : public Cached {
  public:
@@ -14,7 +17,7 @@ class ChoiceTable final : public Cached {
     table->stamp_ = stamp;
     table->size_ = choices.size();
     std::ranges::copy(choices, trailing<Choice>(table.get()));
-    const Handle handle(table.get(), std::min(choices.size(), block_capacity));
+    const Handle handle(table.get(), std::min<std::size_t>(choices.size(), longest_counted));
     return {.node = number(user), .object = std::move(table), .handle = handle};
   }
 
@@ -57,34 +60,31 @@ void ItemSampler::draw(GraphView& graph, Proportion proportion, std::span<const 
 
 void ItemSampler::draw_evenly(const Draws& draws) {
   rows_.resize(draws.users.size());
-  ranks_.resize(draws.users.size());
   draws.graph.rows(items_of_user, draws.users, rows_);
-  for (std::size_t i = 0; i < rows_.size(); ++i) {
-    ranks_[i] = choose_rank(rows_[i].degree(), draws.random[i]);
-  }
-  draws.graph.pick<ItemId>(rows_, ranks_, draws.items);
+  draws.graph.pick<ItemId>(rows_, draws.random, draws.items);
 }
 
 void ItemSampler::draw_from_cached(const Draws& draws) {
   const std::size_t count = draws.users.size();
   Slot* slots = draws.graph.derived(draws.table);
   tables_.resize(count);
-  for (std::size_t i = 0; i < count; ++i) tables_[i] = slots[number(draws.users[i])].use();
-
-  const auto prefetch = [&](std::size_t i) {
-    if (i >= count || !tables_[i]) return;
-    const auto* table = tables_[i].as<ChoiceTable>();
-    __builtin_prefetch(table);
-    __builtin_prefetch(table->first() + choose_rank(tables_[i].count(), draws.random[i]));
-  };
-  constexpr std::size_t ahead = 24;
-  for (std::size_t i = 0; i < ahead; ++i) prefetch(i);
+  for (const UserId user : draws.users) __builtin_prefetch(&slots[number(user)]);
+  // Without item weights no table is ever stale, and a short one needs nothing from its header.
+  const std::uint32_t headless = draws.graph.state().has_item_weights ? 0 : longest_counted;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Handle handle = tables_[i] = slots[number(draws.users[i])].use();
+    if (handle.count() == 0) continue;
+    const auto* table = handle.as<ChoiceTable>();
+    if (headless == 0) __builtin_prefetch(table);
+    prefetch_choice({table->first(), handle.count()}, draws.random[i]);
+  }
 
   missed_.clear();
   for (std::uint32_t i = 0; i < count; ++i) {
-    prefetch(i + ahead);
     const auto* table = tables_[i].as<ChoiceTable>();
-    if (table != nullptr && table->stamp() == draws.stamp) [[likely]] {
+    if (table != nullptr && tables_[i].count() < headless) {
+      draws.items[i] = choose_item({table->first(), tables_[i].count()}, draws.random[i]);
+    } else if (table != nullptr && table->stamp() == draws.stamp) {
       draws.items[i] = choose_item(table->choices(), draws.random[i]);
     } else {
       missed_.push_back(i);

@@ -31,7 +31,6 @@ class ItemSampler {
   std::span<const Choice> build(const Draws& draws, Row<ItemId> row);
 
   std::vector<Row<ItemId>> rows_;
-  std::vector<std::uint32_t> ranks_;
   std::vector<Handle> tables_;
   std::vector<std::uint32_t> missed_;  ///< Indexes of the draws that found no current table.
   std::vector<UserId> missed_users_;

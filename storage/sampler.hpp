@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -67,16 +68,39 @@ constexpr std::uint32_t choose_rank(std::uint32_t count, std::uint32_t random) {
   return static_cast<std::uint32_t>(std::uint64_t{random} * count >> 32);
 }
 
-/// The same as choose(), for a table that is not in the processor's cache. The choice is seldom
-/// more than a cache line from where it would be if all weights were equal, so a short table is
-/// searched from there.
+/// A choice is seldom far from where it would be if all weights were equal. These entries lie
+/// around that place, and span at most two cache lines.
+inline std::span<const Choice> likely_choices(std::span<const Choice> choices,
+                                              std::uint32_t random) {
+  constexpr std::uint32_t window = 8;
+  const auto size = static_cast<std::uint32_t>(choices.size());
+  const std::uint32_t count = std::min(size, window);
+  const std::uint32_t first = std::max(choose_rank(size, random), window / 2) - window / 2;
+  return choices.subspan(std::min(first, size - count), count);
+}
+
+inline void prefetch_choice(std::span<const Choice> choices, std::uint32_t random) {
+  const auto likely = likely_choices(choices, random);
+  __builtin_prefetch(likely.data());
+  __builtin_prefetch(&likely.back());
+}
+
+/// The same as choose(), for a table that is not in the processor's cache beyond prefetch_choice().
 inline NodeId choose_nearby(std::span<const Choice> choices, std::uint32_t random) {
-  if (choices.size() > 128) return choose(choices, random);
+  const auto likely = likely_choices(choices, random);
   const std::uint32_t chance = random / 2;
-  std::size_t at = choose_rank(choices.size(), random);
-  while (choices[at].bound <= chance) ++at;
-  while (at > 0 && choices[at - 1].bound > chance) --at;
-  return choices[at].id;
+  const std::size_t last = likely.size() - 1;
+  std::size_t at = 0;
+#pragma GCC unroll 3
+  for (std::size_t step = 4; step > 0; step /= 2) {
+    at += step * static_cast<std::size_t>(likely[std::min(at + step - 1, last)].bound <= chance);
+  }
+  const int may_be_earlier =
+      static_cast<int>(at == 0) & static_cast<int>(likely.data() != choices.data());
+  if ((may_be_earlier | static_cast<int>(likely[last].bound <= chance)) != 0) [[unlikely]] {
+    return choose(choices, random);
+  }
+  return likely[at].id;
 }
 
 }  // namespace forage::storage

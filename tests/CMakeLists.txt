@@ -3,7 +3,6 @@ include(GoogleTest)
 
 add_library(forage_test_support support/fixtures.cpp support/graph_model.cpp
                                 support/random_changes.cpp)
-target_compile_options(forage_test_support PRIVATE -O1)
 target_link_libraries(forage_test_support PUBLIC forage_engine GTest::gmock)
 target_compile_definitions(forage_test_support PRIVATE FORAGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -21,7 +20,8 @@ function(forage_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" LINK)
   add_executable(${name} ${test_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE forage_test_support GTest::gmock_main ${test_LINK})
-  # Tests spend their time in the library, and compile twice as fast unoptimised.
+  # Tests compile twice as fast unoptimised. Nothing that ships or is timed may be: the linker
+  # could pick its copies of inline functions for the whole program.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST)

@@ -25,13 +25,14 @@ void PageCache::offer(const Key& key, Entry entry) {
 /// The pages of one collection and metric lie together, so any other is found at one end.
 bool PageCache::evict_other_than(const Key& key) {
   if (entries_.empty()) return false;
-  for (const auto entry : {entries_.begin(), std::prev(entries_.end())}) {
-    if (entry->first.collection == key.collection && entry->first.metric == key.metric) continue;
-    bytes_ -= entry->second.bytes;
-    entries_.erase(entry);
-    return true;
-  }
-  return false;
+  const auto is_other = [&](const auto& entry) {
+    return entry->first.collection != key.collection || entry->first.metric != key.metric;
+  };
+  const auto victim = is_other(entries_.begin()) ? entries_.begin() : std::prev(entries_.end());
+  if (!is_other(victim)) return false;
+  bytes_ -= victim->second.bytes;
+  entries_.erase(victim);
+  return true;
 }
 
 }  // namespace forage::collections

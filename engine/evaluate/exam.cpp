@@ -73,11 +73,10 @@ void validate_evaluation(const Evaluate& request) {
 /// Where one thread examines users.
 class Exam::Desk {
  public:
-  Desk(const Exam& exam, const Query& settings, Scratch& scratch,
-       std::span<std::atomic<bool>> recommended)
+  Desk(const Exam& exam, Query settings, Scratch& scratch, std::span<std::atomic<bool>> recommended)
       : request_(exam.request_),
         graph_(exam.engine_.store.view(exam.graph_)),
-        query_(settings),
+        query_(std::move(settings)),
         scratch_(scratch),
         recommended_(recommended) {}
 
@@ -106,7 +105,7 @@ class Exam::Desk {
 
  private:
   /// The share to hold out: at least one, and never all. Equal times are ordered by the seed.
-  std::span<const Edge> latest(std::span<Edge> likes) const {
+  [[nodiscard]] std::span<const Edge> latest(std::span<Edge> likes) const {
     std::ranges::sort(likes, {}, [&](const Edge& edge) {
       return std::pair(edge.time, mix(request_.seed, number(user_), edge.neighbor));
     });

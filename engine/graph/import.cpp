@@ -1,3 +1,5 @@
+#include <future>
+
 #include "engine/graph/drafting.hpp"
 #include "engine/operations.hpp"
 #include "engine/validation.hpp"
@@ -36,6 +38,29 @@ Overlap overlap_for(const Import& request) {
   return request.replace ? Overlap::replace : Overlap::refuse;
 }
 
+/// Returns the number of rows. Another thread drafts each piece while this one reads the next.
+std::uint64_t draft_rows(Engine& engine, RowKind kind, RowSource& rows, storage::Draft& draft) {
+  std::uint64_t count = 0;
+  std::vector<Change> read;
+  std::vector<Change> drafted;
+  std::future<void> drafting;
+  while (value_or_fail(rows.read(read))) {
+    for (const Change& row : read) {
+      ++count;
+      if (!is_row_of(kind, row)) fail(Code::invalid, "row {} is of another kind", count);
+      validate(row);
+    }
+    engine.report("reading", rows.progress());
+    if (drafting.valid()) drafting.get();
+    read.swap(drafted);
+    drafting = std::async(std::launch::async, [&] {
+      for (const Change& row : drafted) draft_change(row, std::nullopt, draft);
+    });
+  }
+  if (drafting.valid()) drafting.get();
+  return count;
+}
+
 }  // namespace
 
 Imported import_graph(Engine& engine, const Import& request, RowSource& rows) {
@@ -43,18 +68,8 @@ Imported import_graph(Engine& engine, const Import& request, RowSource& rows) {
   const Overlap overlap = overlap_for(request);
   engine.store.require_writable();
 
-  Imported imported;
   storage::Draft draft(engine.store.fingerprinter(), engine.store.directory());
-  for (std::vector<Change> piece; value_or_fail(rows.read(piece));) {
-    for (const Change& row : piece) {
-      ++imported.rows;
-      if (!is_row_of(request.as, row))
-        fail(Code::invalid, "row {} is of another kind", imported.rows);
-      validate(row);
-      draft_change(row, std::nullopt, draft);
-    }
-    engine.report("reading", rows.progress());
-  }
+  Imported imported{.rows = draft_rows(engine, request.as, rows, draft)};
 
   // Other writes wait from here on.
   storage::Transaction transaction(engine.store);

@@ -16,9 +16,8 @@ const Tally<ItemId>* Electorate::support(GraphView& graph, const Query& query,
   return &support;
 }
 
-std::vector<std::vector<ItemId>> Electorate::explain(GraphView& graph,
-                                                     std::span<const Pick<ItemId>> items,
-                                                     Scratch& scratch) const {
+std::vector<Reasons> Electorate::explain(GraphView& graph, std::span<const Pick<ItemId>> items,
+                                         Scratch& scratch) const {
   const NodeId capacity = graph.capacity(all_items);
   NodeSet<ItemId>& is_picked = scratch.allowed_items.reset(capacity);
   NodeSet<ItemId>& matters = scratch.marked_items.reset(capacity);
@@ -30,6 +29,7 @@ std::vector<std::vector<ItemId>> Electorate::explain(GraphView& graph,
 
   Credits credits(items);
   std::vector<ItemId> own;
+  std::vector<ItemId> picked;
   for_each_row(graph, items_of_user, voters, [&](std::size_t voter, Row<ItemId> row) {
     own.resize(std::max<std::size_t>(own.size(), row.degree()));
     std::size_t count = 0;
@@ -38,17 +38,26 @@ std::vector<std::vector<ItemId>> Electorate::explain(GraphView& graph,
       count += static_cast<std::size_t>(matters.contains(item));
     });
 
-    const auto relevant = std::span(own).first(count);
+    // Those are split, again without a branch, into seeds and picks; one may be both.
+    picked.resize(std::max(picked.size(), count));
+    std::size_t seed_count = 0;
+    std::size_t pick_count = 0;
     float pull = 0;
-    for (const ItemId item : relevant) pull += pull_of[item];
-    for (const ItemId item : relevant) {
-      if (!is_picked.contains(item)) continue;
-      for (const ItemId seed : relevant) {
-        if (pull_of[seed] > 0) credits.add(item, seed, votes[voter] * (pull_of[seed] / pull));
-      }
+    for (const ItemId item : std::span(own).first(count)) {
+      own[seed_count] = picked[pick_count] = item;
+      seed_count += static_cast<std::size_t>(pull_of[item] > 0);
+      pick_count += static_cast<std::size_t>(is_picked.contains(item));
+      pull += pull_of[item];
     }
+    if (pick_count == 0) return;
+    credits.begin_path();
+    for (const ItemId seed : std::span(own).first(seed_count)) {
+      credits.from(
+          seed, std::max(votes[voter] * (pull_of[seed] / pull), std::numeric_limits<float>::min()));
+    }
+    for (const ItemId item : std::span(picked).first(pick_count)) credits.to(item);
   });
-  return credits.strongest();
+  return credits.strongest(scratch.support, capacity);
 }
 
 }  // namespace forage

@@ -36,9 +36,8 @@ struct Electorate {
                                              Scratch& scratch) const;
 
   /// Shares each voter's vote for one of `items` among the seeds that the voter has.
-  [[nodiscard]] std::vector<std::vector<ItemId>> explain(GraphView& graph,
-                                                         std::span<const Pick<ItemId>> items,
-                                                         Scratch& scratch) const;
+  [[nodiscard]] std::vector<Reasons> explain(GraphView& graph, std::span<const Pick<ItemId>> items,
+                                             Scratch& scratch) const;
 };
 
 }  // namespace forage

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace forage {
 namespace {
@@ -34,7 +35,8 @@ void nearest_within_budget(std::span<const Reached> reached, std::vector<Reached
     last_band = std::max(last_band, band(neighbor));
   }
   std::int64_t left = voter_budget;
-  for (; last_band > 0 && costs[last_band] < left; --last_band) left -= costs[last_band];
+  for (; last_band > 0 && std::cmp_less(costs[last_band], left); --last_band)
+    left -= costs[last_band];
 
   nearest.resize(reached.size());
   auto end = nearest.begin();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <limits>
 #include <vector>
@@ -21,11 +22,14 @@ struct Pick {
   }
 };
 
+/// The seeds that did most for an item, strongest first, and then none<ItemId>.
+using Reasons = std::array<ItemId, 3>;
+
 /// An algorithm's answer.
 struct Picks {
   std::vector<Pick<ItemId>> items;
   std::vector<Pick<UserId>> users;
-  std::vector<std::vector<ItemId>> because;  ///< With `explain`, the seeds behind each item.
+  std::vector<Reasons> because;  ///< With `explain`, for each item; or empty if no seed had a part.
   Algorithm algorithm = Algorithm::spread;
 };
 
@@ -40,6 +44,8 @@ class Best {
   }
 
   [[nodiscard]] bool would_keep(const Pick<Id>& pick) const { return pick.beats(last_); }
+
+  [[nodiscard]] bool is_full() const { return kept_.size() >= count_; }
 
   void keep(const Pick<Id>& pick) {
     kept_.push_back(pick);

@@ -26,9 +26,7 @@ Picks popular(GraphView& graph, const Query& query, Scratch& scratch) {
     for (NodeId item = first; item < end; ++item) offer(ItemId{item});
   }
 
-  Picks picks{.items = std::move(selection).finish()};
-  if (query.request.explain) picks.because.resize(picks.items.size());
-  return picks;
+  return {.items = std::move(selection).finish()};
 }
 
 }  // namespace forage

@@ -39,11 +39,15 @@ std::vector<Scored> named(GraphView& graph, storage::Nodes<Id> nodes,
 }
 
 void name_reasons(GraphView& graph, const Picks& picks, std::vector<Scored>& items) {
-  const std::vector seeds(std::from_range, picks.because | std::views::join);
+  std::vector<ItemId> seeds;
+  seeds.reserve(picks.because.size() * Reasons().size());
+  std::ranges::remove_copy(picks.because | std::views::join, std::back_inserter(seeds),
+                           none<ItemId>);
   const auto names = graph.names(all_items, seeds);
+  for (Scored& item : items) item.because.emplace();
   auto first = names.begin();
   for (const auto& [item, because] : std::views::zip(items, picks.because)) {
-    const auto last = first + std::ssize(because);
+    const auto last = first + (std::ranges::find(because, none<ItemId>) - because.begin());
     std::erase(item.because.emplace(std::exchange(first, last), last), "");
   }
 }

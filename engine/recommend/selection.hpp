@@ -29,6 +29,9 @@ class ItemSelection {
     }
   }
 
+  /// Whether it needs nothing worse than what it has been offered.
+  [[nodiscard]] bool is_full() const { return best_.is_full(); }
+
   /// The page that the query asks for.
   [[nodiscard]] std::vector<Pick<ItemId>> finish() &&;
 
@@ -61,6 +64,7 @@ class UserSelection {
     if (best_.would_keep({user, score}) && !barred_.contains(user)) best_.keep({user, score});
   }
 
+  [[nodiscard]] bool is_full() const { return best_.is_full(); }
   [[nodiscard]] std::vector<Pick<UserId>> finish() && { return std::move(best_).sorted(); }
 
  private:

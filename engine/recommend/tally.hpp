@@ -32,6 +32,23 @@ class Tally {
     sum += amount;
   }
 
+  void prefetch(Id id) const { __builtin_prefetch(&sums_[number(id)]); }
+
+  /// Adds 1 for each.
+  Tally& count(std::span<const Id> arrivals) {
+    constexpr std::size_t ahead = 48;
+    // In locals, which the compiler need not read again after every store.
+    Sum* const sums = sums_.data();
+    Id* next = ids_.data() + size_;
+    for (std::size_t i = 0; i < arrivals.size(); ++i) {
+      if (i + ahead < arrivals.size()) __builtin_prefetch(&sums[number(arrivals[i + ahead])]);
+      const Id id = *next = arrivals[i];
+      next += static_cast<std::size_t>(sums[number(id)]++ <= 0);
+    }
+    size_ = next - ids_.data();
+    return *this;
+  }
+
   /// In the order first touched.
   [[nodiscard]] std::span<const Id> ids() const { return {ids_.data(), size_}; }
 

@@ -9,6 +9,7 @@ Circle::Circle(GraphView& graph, const Query& query, Scratch& scratch)
     : graph_(graph),
       stranger_weight_(query.request.stranger_weight),
       is_visited_(scratch.marked_items),
+      is_held_(scratch.allowed_items.reset(graph.capacity(all_items))),
       is_member_(scratch.marked_users.reset(graph.capacity(all_users))) {
   if (query.asker == none<UserId>) return;
   std::vector<storage::Edge> friendships;
@@ -40,17 +41,19 @@ void Circle::visit(std::span<const ItemId> items) {
   std::ranges::sort(holdings_, {}, [](const Holding& h) { return std::pair(h.item, h.member); });
 
   holdings_of_.clear();
+  is_held_.reset(graph_.capacity(all_items));
   const auto same_item = [](const Holding& a, const Holding& b) { return a.item == b.item; };
   for (const std::span<Holding> holdings : holdings_ | std::views::chunk_by(same_item)) {
     for (double sum = 0; Holding& holding : holdings) holding.weight = sum += holding.weight;
+    is_held_.insert(holdings.front().item);
     holdings_of_.emplace(holdings.front().item, holdings);
   }
 }
 
-std::optional<UserId> Circle::choose(ItemId item, std::uint32_t degree, double fraction) const {
-  const auto found = holdings_of_.find(item);
-  const auto holdings = found == holdings_of_.end() ? std::span<const Holding>() : found->second;
-  const double members = holdings.empty() ? 0 : holdings.back().weight;
+std::optional<UserId> Circle::choose_among_holders(ItemId item, std::uint32_t degree,
+                                                   double fraction) const {
+  const std::span<const Holding> holdings = holdings_of_.at(item);
+  const double members = holdings.back().weight;
   const auto stranger_count = degree - std::min<std::size_t>(degree, holdings.size());
   const double strangers = stranger_weight_ * static_cast<double>(stranger_count);
 

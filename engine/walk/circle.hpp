@@ -22,10 +22,13 @@ class Circle {
   /// Finds which members have each of `items`, for choose().
   void visit(std::span<const ItemId> items);
 
-  /// The member that `fraction` chooses among the `degree` users of `item`: nothing if it chooses
+  /// The member that `fraction` chooses among the `users` of `item`: nothing if it chooses
   /// a stranger, and none<UserId> if nobody there has any weight.
-  [[nodiscard]] std::optional<UserId> choose(ItemId item, std::uint32_t degree,
-                                             double fraction) const;
+  [[nodiscard]] std::optional<UserId> choose(ItemId item, Row<UserId> users,
+                                             double fraction) const {
+    if (is_held_.contains(item)) return choose_among_holders(item, users.degree(), fraction);
+    return stranger_weight_ > 0 ? std::nullopt : std::optional(none<UserId>);
+  }
 
  private:
   struct Holding {
@@ -34,9 +37,13 @@ class Circle {
     double weight;  ///< Summed over this item's holdings so far.
   };
 
+  [[nodiscard]] std::optional<UserId> choose_among_holders(ItemId item, std::uint32_t degree,
+                                                           double fraction) const;
+
   GraphView& graph_;
   double stranger_weight_;
   NodeSet<ItemId>& is_visited_;
+  NodeSet<ItemId>& is_held_;  ///< Visited, and some member has it.
   NodeSet<UserId>& is_member_;
   std::vector<UserId> members_;
   std::vector<double> weights_;

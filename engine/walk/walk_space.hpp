@@ -17,11 +17,12 @@ struct WalkSpace {
 
   // An entry for each walker of a troop.
   std::vector<storage::Row<UserId>> rows;
-  std::vector<std::uint32_t> ranks;
+  std::vector<std::uint32_t> user_random;
   std::vector<std::uint32_t> item_random;
 
-  storage::ChoiceBuilder seed_choices;
+  std::vector<double> seed_sums;
   storage::ItemSampler item_sampler;
+  std::vector<NodeId> leaders;
   boost::unordered_flat_set<std::uint64_t> pairs;
 
   /// Gives back the memory of an unusually long walk.

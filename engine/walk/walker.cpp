@@ -53,22 +53,29 @@ Trail Walker::walk() {
 
 bool Walker::start() {
   const auto weights = graph_.item_weights().reader();
-  space_.seed_choices.start(query_.seeds.size());
+  std::vector<double>& sums = space_.seed_sums;
+  sums.clear();
+  double total = 0;
   for (const QuerySeed& seed : query_.seeds) {
-    space_.seed_choices.add(number(seed.item), seed.weight * seed.recency * weights[seed.item]);
+    sums.push_back(total += seed.weight * seed.recency * weights[seed.item]);
   }
-  const auto choices = space_.seed_choices.finish();
-  if (choices.empty()) return false;
+  if (total <= 0) return false;
 
   const std::size_t draws = query_.request.draws;
   const std::size_t entries = draws * (query_.request.depth + 1);
   space_.walkers.resize(entries);
   space_.items.resize(entries);
   space_.referrers.resize(entries);
-  const Dice dice = dice_ / 0;
-  for (std::uint32_t walker = 0; walker < draws; ++walker) {
-    space_.walkers[walker] = walker;
-    space_.items[walker] = ItemId{storage::choose(choices, dice.roll(walker) >> 32)};
+  std::ranges::iota(std::span(space_.walkers).first(draws), 0U);
+
+  // Each seed gets its exact share of the walkers, rounded by one throw. That has the chances of
+  // separate draws with less noise, and walkers who are lined up by seed read predictably.
+  const double rounding = (dice_ / 0).fraction(0);
+  for (std::size_t first = 0; const auto& [seed, sum] : std::views::zip(query_.seeds, sums)) {
+    const double share = sum / total * static_cast<double>(draws);
+    const std::size_t end = std::min(static_cast<std::size_t>(share + rounding), draws);
+    std::ranges::fill(std::span(space_.items).subspan(first, end - first), seed.item);
+    first = end;
   }
   return true;
 }
@@ -95,31 +102,31 @@ std::size_t Walker::move(std::size_t first, std::size_t count, std::size_t end, 
 void Walker::choose_referrers(const Troop& troop, Dice dice) {
   const std::size_t count = troop.walkers.size();
   space_.rows.resize(count);
-  space_.ranks.resize(count);
+  space_.user_random.resize(count);
   space_.item_random.resize(count);
   graph_.rows(users_of_item, troop.from, space_.rows);
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint64_t bits = dice.roll(troop.walkers[i]);
-    space_.ranks[i] = storage::choose_rank(space_.rows[i].degree(), bits >> 32);
+    space_.user_random[i] = bits >> 32;
     space_.item_random[i] = static_cast<std::uint32_t>(bits);
   }
-  graph_.pick<UserId>(space_.rows, space_.ranks, troop.referrers);
+  graph_.pick<UserId>(space_.rows, space_.user_random, troop.referrers);
   if (!circle_ && query_.asker == none<UserId>) return;
 
   // That draw was even among all users. It stands where a stranger was wanted and found.
   std::vector<std::uint32_t> unsettled;
   const Dice circle_dice = dice / 0;
   for (std::uint32_t i = 0; i < count; ++i) {
-    const std::uint32_t degree = space_.rows[i].degree();
+    const Row<UserId> row = space_.rows[i];
     UserId& referrer = troop.referrers[i];
     const auto member =
-        circle_ ? circle_->choose(troop.from[i], degree, circle_dice.fraction(troop.walkers[i]))
+        circle_ ? circle_->choose(troop.from[i], row, circle_dice.fraction(troop.walkers[i]))
                 : std::nullopt;
     if (member) {
       referrer = *member;
     } else if (!is_stranger(referrer)) {
       referrer = none<UserId>;
-      if (degree > 1) unsettled.push_back(i);
+      if (row.degree() > 1) unsettled.push_back(i);
     }
   }
   choose_again(troop, std::move(unsettled), dice);
@@ -135,12 +142,11 @@ void Walker::choose_again(const Troop& troop, std::vector<std::uint32_t> unsettl
     const Dice again = dice / attempt;
     rows.clear();
     for (const std::uint32_t i : unsettled) {
-      space_.ranks[rows.size()] =
-          storage::choose_rank(space_.rows[i].degree(), again.roll(troop.walkers[i]) >> 32);
+      space_.user_random[rows.size()] = again.roll(troop.walkers[i]) >> 32;
       rows.push_back(space_.rows[i]);
     }
     drawn.resize(rows.size());
-    graph_.pick<UserId>(rows, space_.ranks, drawn);
+    graph_.pick<UserId>(rows, space_.user_random, drawn);
     for (const auto [i, user] : std::views::zip(unsettled, drawn)) {
       if (is_stranger(user)) troop.referrers[i] = user;
     }

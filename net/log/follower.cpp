@@ -75,10 +75,11 @@ void Follower::run(const std::stop_token& stop) {
       doubts = position_ == start ? doubts + 1 : 1;
       if (doubts < confirmations) continue;
       warn_("stopped following: " + diverged.error().message);
-      return report([&](LogStatistics& log) {
+      report([&](LogStatistics& log) {
         log.connected = false;
         log.stopped = diverged.what();
       });
+      return;
     } catch (const std::exception&) {
       const Error trouble = current_error();
       if (statistics().connected) doubts = 0;

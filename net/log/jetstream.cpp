@@ -46,7 +46,7 @@ class JetStream final : public Log {
 
   std::optional<LogExtent> extent() override {
     Owned<jsStreamInfo, jsStreamInfo_Destroy> info;
-    jsErrCode code{};
+    jsErrCode code = JSBadRequestErr;
     const natsStatus status =
         js_GetStreamInfo(std::out_ptr(info), nats_.jetstream(), nats_.stream(), nullptr, &code);
     if (code == JSStreamNotFoundErr) return std::nullopt;
@@ -69,7 +69,7 @@ class JetStream final : public Log {
     jsStreamConfig_Init(&stream);
     stream.Name = nats_.stream();
     stream.Replicas = 3;
-    jsErrCode code{};
+    jsErrCode code = JSBadRequestErr;
     natsStatus status = js_AddStream(nullptr, nats_.jetstream(), &stream, nullptr, &code);
     if (code == JSStreamReplicasNotSupportedErr) {  // A single server.
       stream.Replicas = 1;

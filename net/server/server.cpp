@@ -38,7 +38,8 @@ class Listener {
       : acceptor_(io), address_(address), protocol_(protocol) {
     try {
       const auto port = std::to_string(address.port);
-      const tcp::endpoint endpoint = *tcp::resolver(io).resolve(address.host, port, {}).begin();
+      const tcp::endpoint endpoint =
+          *tcp::resolver(io).resolve(address.host, port, tcp::resolver::numeric_service).begin();
       if (!endpoint.address().is_loopback()) require_protection(settings);
       acceptor_ = tcp::acceptor(io, endpoint);
       address_.port = acceptor_.local_endpoint().port();

@@ -54,9 +54,9 @@ template <class T>
 concept Record = Described<T> || InstanceOf<T, std::pair> || InstanceOf<T, std::variant>;
 
 template <Scalar T>
-inline constexpr unsigned width_bits = std::is_same_v<T, bool> ? 1
-                                       : std::is_enum_v<T>     ? 16
-                                                               : 8 * sizeof(T);
+inline constexpr unsigned width_bits = std::is_enum_v<T> ? 16 : 8 * sizeof(T);
+template <>
+inline constexpr unsigned width_bits<bool> = 1;
 
 template <class Container>
 struct ElementOf : std::type_identity<typename Container::value_type> {};

@@ -28,6 +28,10 @@ class Block final : public Cached {
 
   /// The liked neighbours, ascending. Taking the address reads nothing.
   [[nodiscard]] const NodeId* first_like() const { return trailing<NodeId>(this); }
+  [[nodiscard]] static const NodeId* first_like(Handle block) {
+    return reinterpret_cast<const NodeId*>(block.as<const Cached>()) +
+           sizeof(Block) / sizeof(NodeId);
+  }
   template <class Id>
   [[nodiscard]] auto likes() const {
     return std::span(first_like(), likes_) | std::views::transform([](NodeId n) { return Id{n}; });

@@ -34,7 +34,7 @@ class Cached {
     return made;
   }
   // Unsized, since the size is not the type's.
-  static void* operator new(std::size_t size) { return ::operator new(size); }
+  static void* operator new(std::size_t size);
   static void operator delete(void* memory) { ::operator delete(memory); }
 
   std::uint64_t bytes = 0;  ///< What it costs the budget. Guarded by the cache's mutex.

@@ -15,6 +15,8 @@ class Row {
   Row() = default;
   explicit Row(Handle handle) : handle_(handle) {}
 
+  [[nodiscard]] Handle handle() const { return handle_; }
+
   /// Null if the row is one block.
   [[nodiscard]] Tower* tower() const { return handle_.is_tower() ? handle_.as<Tower>() : nullptr; }
 

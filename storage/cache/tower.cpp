@@ -73,9 +73,9 @@ void Tower::add_floor(Floor floor, BlockCounts counts) {
 
 void Tower::finish() {
   add_floor({.upper = last_block}, {});
-  guide_.resize((counts_.likes + guide_stride - 1) / guide_stride);
+  guide_.resize(std::max(1U, (counts_.likes + guide_stride - 1) / guide_stride));
   std::uint32_t index = 0;
-  for (std::uint32_t step = 0; step < guide_.size(); ++step) {
+  for (std::uint32_t step = 0; step * guide_stride < counts_.likes; ++step) {
     while (floors_[index + 1].before.likes <= step * guide_stride) ++index;
     guide_[step] = index;
   }

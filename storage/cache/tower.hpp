@@ -63,6 +63,16 @@ class Tower final : public Cached {
     return index;
   }
 
+  /// Start fetching what floor_of_like() will read first, and then second.
+  void prefetch_guide(std::uint32_t rank) const {
+    __builtin_prefetch(&guide_[rank / guide_stride]);
+  }
+  void prefetch_floor(std::uint32_t rank) const {
+    const Floor* floor = &floors_[guide_[rank / guide_stride]];
+    __builtin_prefetch(floor);
+    __builtin_prefetch(floor + 2);
+  }
+
   // The rest need the cache's mutex.
   void detach(const std::shared_ptr<const Snapshot>& snapshot) override { snapshot_ = snapshot; }
   /// Where to read missing blocks; null while the row is the cache's own, and so the current one.
@@ -75,9 +85,9 @@ class Tower final : public Cached {
   void add_floor(Floor floor, BlockCounts counts);
   void finish();
 
+  BlockCounts counts_;
   mutable std::vector<Floor> floors_;  ///< And a last one, empty, that holds the totals.
   std::vector<std::uint32_t> guide_;   ///< The floor of every `guide_stride`th like.
-  BlockCounts counts_;
   GraphId graph_;
   Relation relation_;
   NodeId node_;

@@ -64,6 +64,7 @@ class Encoder {
     bytes_.push_back(static_cast<char>(value));
     return *this;
   }
+  void byte(std::uint8_t value) { bytes_.push_back(static_cast<char>(value)); }
   Encoder& real(double value) {
     bytes_.append_range(std::bit_cast<std::array<char, sizeof value>>(value));
     return *this;
@@ -92,11 +93,12 @@ class Decoder {
   T varint() {
     std::uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
-      const auto byte = static_cast<std::uint8_t>(*take(1));
-      value |= std::uint64_t{byte & 0x7FU} << (shift & 63);
-      if (byte < 0x80) return static_cast<T>(value);
+      const std::uint8_t part = byte();
+      value |= std::uint64_t{part & 0x7FU} << (shift & 63);
+      if (part < 0x80) return static_cast<T>(value);
     }
   }
+  std::uint8_t byte() { return static_cast<std::uint8_t>(*take(1)); }
   double real() {
     double value = 0;
     std::memcpy(&value, take(sizeof value), sizeof value);

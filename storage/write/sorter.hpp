@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <queue>
 #include <vector>
 
@@ -15,8 +16,9 @@ template <class Record>
 class Sorter {
  public:
   Sorter(const std::filesystem::path& directory, std::uint64_t memory_bytes)
-      // Sorting a run takes half as much again. Beyond the cap it only misses the cache more.
-      : run_size_(std::clamp<std::uint64_t>(memory_bytes / sizeof(Record) * 2 / 3, 1024, 1 << 20)),
+      // One run fills while another is sorted, which takes half as much again. Beyond the cap,
+      // sorting only misses the cache more.
+      : run_size_(std::clamp<std::uint64_t>(memory_bytes / sizeof(Record) * 2 / 5, 1024, 1 << 20)),
         runs_(directory) {}
 
   void push(const Record& record) {
@@ -32,12 +34,14 @@ class Sorter {
 
   /// Visits the records in order, once.
   void drain(auto visit) {
-    if (run_ends_.empty()) {
-      sort_buffer();
+    if (!spilling_.valid()) {
+      sort(buffer_);
       for (const Record& record : std::exchange(buffer_, {})) visit(record);
     } else {
       spill();
+      spilling_.get();
       buffer_ = std::vector<Record>();
+      full_ = std::vector<Record>();
       merge_runs(visit);
     }
   }
@@ -45,16 +49,20 @@ class Sorter {
  private:
   using SortKey = decltype(std::declval<Record>().key());
 
-  void sort_buffer() {
+  static void sort(std::vector<Record>& records) {
     const auto key = [](const Record& record) { return record.key(); };
-    if (!std::ranges::is_sorted(buffer_, {}, key)) std::ranges::stable_sort(buffer_, {}, key);
+    if (!std::ranges::is_sorted(records, {}, key)) std::ranges::stable_sort(records, {}, key);
   }
 
   void spill() {
-    sort_buffer();
-    for (const Record& record : buffer_) runs_.push(record);
-    run_ends_.push_back(runs_.size());
+    if (spilling_.valid()) spilling_.get();
+    buffer_.swap(full_);
     buffer_.clear();
+    spilling_ = std::async(std::launch::async, [this] {
+      sort(full_);
+      for (const Record& record : full_) runs_.push(record);
+      run_ends_.push_back(runs_.size());
+    });
   }
 
   void merge_runs(auto& visit) {
@@ -81,9 +89,13 @@ class Sorter {
 
   std::size_t run_size_;
   std::vector<Record> buffer_;
+  std::uint64_t size_ = 0;
+
+  // These belong to the spilling thread while it runs, and outlive it.
+  std::vector<Record> full_;
   Spool runs_;
   std::vector<std::uint64_t> run_ends_;
-  std::uint64_t size_ = 0;
+  std::future<void> spilling_;
 };
 
 }  // namespace forage::storage

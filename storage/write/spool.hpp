@@ -49,7 +49,8 @@ class Spool {
     template <class T>
     T pop() {
       T value;
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      const std::string_view bytes = take(sizeof value);
+      std::memcpy(&value, bytes.data(), bytes.size());
       return value;
     }
 

@@ -8,7 +8,7 @@
 
 #include "tests/bench/large_graph.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const forage::bench::LargeGraph graph(argc > 1 ? std::strtod(argv[1], nullptr) : 1);
   std::string lines = "user,item,rating,timestamp\n";
   for (std::uint32_t user = 0; user < graph.size(); ++user, lines.clear()) {
@@ -17,4 +17,7 @@ int main(int argc, char** argv) {
     }
     if (std::fputs(lines.c_str(), stdout) < 0) return EXIT_FAILURE;
   }
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return EXIT_FAILURE;
 }

@@ -83,8 +83,7 @@ void PlainWalk::step_by_rating(std::span<const std::uint32_t> users,
                      choices_.begin() + items_of_.starts[user + 1]);
   };
   for (std::size_t i = 0; i < users.size(); ++i) {
-    const auto choices = choices_of(users[i]);
-    __builtin_prefetch(&choices[choose_rank(choices.size(), random_[i])]);
+    storage::prefetch_choice(choices_of(users[i]), random_[i]);
   }
   for (std::size_t i = 0; i < users.size(); ++i) {
     items[i] = storage::choose_nearby(choices_of(users[i]), random_[i]);

@@ -57,7 +57,7 @@ class RandomEdges {
 /// speed of a shared machine drifts.
 class Times {
  public:
-  void of(auto work) {
+  void of(const auto& work) {
     const auto start = std::chrono::steady_clock::now();
     benchmark::DoNotOptimize(work());
     const std::chrono::duration<double, std::micro> taken =

@@ -28,9 +28,17 @@ class SlowSpread {
     for (const auto& [seed, strength] : strengths_[asker]) {
       pulls_[seed] = strength * std::pow(degrees_[seed], -0.35);
     }
-    for (const auto& [user, row] : strengths_) {
-      const double given = sum_over_seeds(user, [](const std::string&) { return 1; });
-      if (user != asker && row.size() > 1 && given > 0) users[user] = given * discount(user);
+    // A seed reaches only its newest users. Where that matters, their names are in that order.
+    Scores given;
+    for (const auto& [seed, pull] : pulls_) {
+      const auto reach = std::max<std::ptrdiff_t>(100, 100'000 / std::ssize(pulls_));
+      for (const auto& [user, edge] :
+           likes(model.users_of(seed)) | std::views::reverse | std::views::take(reach)) {
+        given[user] += pull;
+      }
+    }
+    for (const auto& [user, amount] : given) {
+      if (user != asker && degree(user) > 1) users[user] = amount * discount(user);
     }
 
     Scores votes = nearest_voters();
@@ -49,14 +57,6 @@ class SlowSpread {
  private:
   double degree(const std::string& user) { return static_cast<double>(strengths_[user].size()); }
   double discount(const std::string& user) { return std::pow(degree(user) + 5, -0.65); }
-
-  double sum_over_seeds(const std::string& user, const std::function<double(std::string)>& factor) {
-    double sum = 0;
-    for (const auto& [item, strength] : strengths_[user]) {
-      if (pulls_.contains(item)) sum += pulls_[item] * factor(item);
-    }
-    return sum;
-  }
 
   Scores nearest_voters() {
     std::multimap<double, std::string, std::greater<>> by_nearness;
@@ -83,12 +83,15 @@ class SlowSpread {
 
   Scores vote_again(Scores votes, Scores totals) {
     for (auto& [user, vote] : votes) {
+      double seeds = 0;
       double others = 0;
       for (const auto& [item, strength] : strengths_[user]) {
-        if (!pulls_.contains(item)) others += totals[item] * std::pow(degrees_[item], -0.4);
+        if (pulls_.contains(item)) {
+          seeds += pulls_[item] * std::pow(totals[item], -0.15);
+        } else {
+          others += totals[item] * std::pow(degrees_[item], -0.4);
+        }
       }
-      const double seeds =
-          sum_over_seeds(user, [&](auto seed) { return std::pow(totals[seed], -0.15); });
       vote = others == 0
                  ? 0
                  : std::pow(seeds * discount(user), 1.2) * std::sqrt(vote * degree(user) / others);

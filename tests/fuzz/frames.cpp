@@ -47,8 +47,8 @@ void try_input(std::string_view input) {
   buffer.append(input);
   for (;;) {
     const auto frame = attempt([&] { return net::take_frame(buffer, net::call_bytes); });
-    if (!frame) return require_refusal(frame.error());
-    if (!*frame) return;
+    if (!frame) require_refusal(frame.error());
+    if (!frame || !*frame) return;
     // A copy of the exact size, so that the sanitizer sees any read past its end.
     const std::vector<char> alone(std::from_range, **frame);
     test_frame<net::Call>(std::string_view(alone));

@@ -17,7 +17,10 @@ std::vector<std::string> seeds() {
 
 void try_input(std::string_view input) {
   const auto request = json::read_request(input);
-  if (!request) return require_refusal(request.error());
+  if (!request) {
+    require_refusal(request.error());
+    return;
+  }
 
   const std::string text = json::write(*request);
   const auto again = json::read_request(text);

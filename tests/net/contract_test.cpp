@@ -95,6 +95,7 @@ TEST_P(Contract, ASequenceIsAppliedOnce) {
 
 TEST_P(Contract, ThreadsMayShareIt) {
   std::vector<std::jthread> threads;
+  threads.reserve(8);
   for (int thread = 0; thread < 8; ++thread) {
     threads.emplace_back([&, user = std::to_string(thread)] {
       for (int count = 1; count <= 10; ++count) {

@@ -127,6 +127,7 @@ TEST_F(Foraged, EveryAcknowledgedWriteIsThereOnceAfterKillsAndADrain) {
   Client client = must(Client::connect(daemon->url()));
   std::array<std::atomic<int>, 4> acknowledged{};
   std::vector<std::jthread> writers;
+  writers.reserve(acknowledged.size());
   for (std::size_t user = 0; user < acknowledged.size(); ++user) {
     writers.emplace_back([&, user](const std::stop_token& stop) {
       for (; !stop.stop_requested(); ++acknowledged.at(user)) {

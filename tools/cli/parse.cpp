@@ -25,6 +25,7 @@ void declare(CLI::App& app, const Flag& flag) {
 
 [[noreturn]] void unknown_flag(const Command& command, std::string_view word) {
   std::vector<std::string> names;
+  names.reserve(command.flags.size());
   for (const Flag& flag : command.flags) names.push_back("--" + flag.name);
   word = word.substr(0, word.find('='));
   const auto near = nearest(word, names);

@@ -3,6 +3,4 @@ find_package(spdlog REQUIRED)
 
 add_executable(foraged main.cpp)
 target_compile_definitions(foraged PRIVATE FORAGE_VERSION="${PROJECT_VERSION}")
-# It only reads flags, and compiles twice as fast unoptimised.
-target_compile_options(foraged PRIVATE -O0)
 target_link_libraries(foraged PRIVATE forage_log forage_server CLI11::CLI11 spdlog::spdlog)

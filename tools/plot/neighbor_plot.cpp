@@ -20,6 +20,7 @@ Point point_of(const Place& place) { return {place.x, place.y}; }
 /// Both axes have one scale, so that distances on the page compare.
 Chart chart_around(const Layout& layout, std::string title) {
   std::vector<Point> points;
+  points.reserve(layout.unknowns.size() + layout.specimens.size());
   for (const Place& place : layout.unknowns) points.push_back(point_of(place));
   for (const Place& place : layout.specimens) points.push_back(point_of(place));
   const auto [left, right] = std::ranges::minmax(points, {}, &Point::x);

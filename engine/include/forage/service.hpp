@@ -21,7 +21,7 @@ using Request =
                  Compact, Backup, Drop, Classify, Neighbors, Validate, Distances>;
 
 template <class Operation>
-using AnswerTo = typename Operation::Answer;
+using AnswerTo = Operation::Answer;
 
 /// The answer to a Request has the same index().
 using Answer = boost::mp11::mp_transform<AnswerTo, Request>;

@@ -77,8 +77,8 @@ TEST(GraphFiles, GiveTheSameRowsHoweverTheyWereSaved) {
            "# Likes, by user\n# Two rows\nana  007 4.5\nben pan\t1250\n",
            "\"user\" \"item\" \"weight\"\n\"ana\"  \"007\" 4.5\n\"ben\" \"pan\" 1250\n",
            "user item rating\nana 007 4,5\nben pan 1250\n",
-           "{\"user\":\"ana\",\"item\":\"007\",\"rating\":4.5}\n\n"
-           "{\"rating\":\"1250\",\"x\":[{}],\"item\":\"pan\",\"user\":\"ben\"}\n",
+           ("{\"user\":\"ana\",\"item\":\"007\",\"rating\":4.5}\n\n"
+            "{\"rating\":\"1250\",\"x\":[{}],\"item\":\"pan\",\"user\":\"ben\"}\n"),
        }) {
     EXPECT_EQ(read(content), "ana>007=4.5 ben>pan=1250") << content;
   }
@@ -138,7 +138,7 @@ TEST(GraphFiles, StopAndShowTheFlagWhereTheReadingIsInDoubt) {
 TEST(GraphFiles, NameTheLineAndColumnOfABadRowOrSkipIt) {
   const std::string start = "user,item,rating,time\n\"a\nb\",c,1.5,\n";
   for (const auto& [row, place] : std::vector<std::pair<std::string, std::string>>{
-           {"a,b,n/a,1", "line 4, column 3 \"rating\": \"n/a\" is not a number"},
+           {"a,b,n/a,1", R"(line 4, column 3 "rating": "n/a" is not a number)"},
            {"a,b,NaN,1", "line 4, column 3"},
            {"a,b,,1", "line 4, column 3"},
            {"a,b,\"4,5\",1", "line 4, column 3"},

@@ -57,16 +57,17 @@ void expect_brute_force_neighbors(const Clouds& clouds, std::initializer_list<Me
     const auto together =
         *must(lab->neighbors({.unknowns = unknowns, .k = 5, .metric = metric})).unknowns;
     for (std::size_t i = 0; i < unknowns.size(); ++i) {
-      std::vector<std::pair<double, std::string>> all;
+      std::vector<std::pair<double, std::size_t>> all;
       all.reserve(stored.size());
-      for (const Put& put : stored)
-        all.emplace_back(obvious_distance(metric, unknowns[i].vector, put.vector), put.id);
+      for (const Put& put : stored) {
+        all.emplace_back(obvious_distance(metric, unknowns[i].vector, put.vector), all.size());
+      }
       std::ranges::partial_sort(all, all.begin() + 5);
       const auto alone =
           must(lab->neighbors({.vector = unknowns[i].vector, .k = 5, .metric = metric}));
       ASSERT_EQ(ids_of(alone.neighbors), ids_of(together[i].neighbors));
       for (std::size_t place = 0; place < 5; ++place) {
-        ASSERT_EQ(alone.neighbors.at(place).id, all[place].second);
+        ASSERT_EQ(alone.neighbors.at(place).id, stored[all[place].second].id);
         ASSERT_NEAR(alone.neighbors[place].distance, all[place].first, 1e-9 * all[place].first);
       }
     }

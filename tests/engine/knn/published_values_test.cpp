@@ -52,8 +52,9 @@ TEST_P(Rats, ValidateAsInThePackage) {
 }
 
 TEST_P(Rats, ValidateBalancedAsInThePackage) {
-  // The mean of 100 rounds itself strays by about 0.006, so the test takes more.
-  const Validation result = must(lab->validate({.balanced = 2000}));
+  // The package's figures are one run of 100 rounds, and lie up to 0.009 below the long-run means.
+  // That leaves no room for a second run's luck, so this takes many more.
+  const Validation result = must(lab->validate({.balanced = 10'000}));
   EXPECT_EQ(result.sample_size, 13);
   EXPECT_THAT(
       column(result, &ValidationStep::majority, &Accuracy::accuracy),
