@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <ranges>
+
+#include "storage/mix.hpp"
 
 namespace forage::storage {
 namespace {
@@ -38,19 +41,74 @@ ItemId choose_item(std::span<const Choice> choices, std::uint32_t random) {
 
 struct ItemSampler::Draws {
   GraphView& graph;
-  Proportion proportion;
+  bool by_edge;  ///< Which weights count.
+  bool by_item;
   std::span<const UserId> users;
   std::span<const std::uint32_t> random;
   std::span<ItemId> items;
   GraphCache::Stamp stamp = graph.weights_stamp();  // Taken before any weight is read.
-  Table table = proportion == Proportion::item_weight ? Table::item_weight_samplers
-                                                      : Table::edge_weight_samplers;
+
+  [[nodiscard]] Table table() const {
+    if (!by_item) return Table::edge_weight_samplers;
+    return by_edge ? Table::joint_weight_samplers : Table::item_weight_samplers;
+  }
 };
 
 void ItemSampler::draw(GraphView& graph, Proportion proportion, std::span<const UserId> users,
                        std::span<const std::uint32_t> random, std::span<ItemId> items) {
-  const Draws draws{graph, proportion, users, random, items};
-  if (proportion == Proportion::item_weight && !graph.state().has_item_weights) {
+  const Draws draws{graph,
+                    proportion == Proportion::edge_and_item_weight,
+                    graph.state().has_item_weights(),
+                    users,
+                    random,
+                    items};
+  if (!draws.by_item) {
+    draw_directly(draws);
+    return;
+  }
+  draw_by_rejection(draws);
+  draw_directly(pending(draws, 0, /*by_item=*/true));
+  for (const auto [index, item] : std::views::zip(pending_, drawn_)) items[index] = item;
+}
+
+void ItemSampler::draw_by_rejection(const Draws& draws) {
+  const auto weights = draws.graph.item_weights().reader();
+  const double unit = draws.graph.state().item_weight_ceiling * 0x1p-32;
+  pending_.assign_range(std::views::iota(0U, static_cast<std::uint32_t>(draws.users.size())));
+  // A table costs about as much as this many tries, so it is cheaper once fewer are kept.
+  constexpr std::size_t tries_per_table = 6;
+  bool is_worthwhile = true;
+  for (std::uint64_t round = 1; is_worthwhile && !pending_.empty(); ++round) {
+    draw_directly(pending(draws, round, /*by_item=*/false));
+    for (const ItemId item : drawn_) {
+      if (item != none<ItemId>) weights.prefetch(item);
+    }
+    std::size_t left = 0;
+    for (const auto [index, item] : std::views::zip(pending_, drawn_)) {
+      const auto chance = static_cast<std::uint32_t>(mix(round << 32 | draws.random[index]));
+      draws.items[index] = item;
+      pending_[left] = index;
+      left += static_cast<std::size_t>(item != none<ItemId> && chance * unit >= weights[item]);
+    }
+    is_worthwhile = (pending_.size() - left) * tries_per_table >= pending_.size();
+    pending_.resize(left);
+  }
+}
+
+ItemSampler::Draws ItemSampler::pending(const Draws& draws, std::uint64_t round, bool by_item) {
+  pending_users_.resize(pending_.size());
+  pending_random_.resize(pending_.size());
+  drawn_.resize(pending_.size());
+  for (std::size_t i = 0; i < pending_.size(); ++i) {
+    pending_users_[i] = draws.users[pending_[i]];
+    pending_random_[i] = mix(round << 32 | draws.random[pending_[i]]) >> 32;
+  }
+  return {draws.graph,     draws.by_edge, by_item,    pending_users_,
+          pending_random_, drawn_,        draws.stamp};
+}
+
+void ItemSampler::draw_directly(const Draws& draws) {
+  if (!draws.by_edge && !draws.by_item) {
     draw_evenly(draws);
     return;
   }
@@ -66,11 +124,11 @@ void ItemSampler::draw_evenly(const Draws& draws) {
 
 void ItemSampler::draw_from_cached(const Draws& draws) {
   const std::size_t count = draws.users.size();
-  Slot* slots = draws.graph.derived(draws.table);
+  Slot* slots = draws.graph.derived(draws.table());
   tables_.resize(count);
   for (const UserId user : draws.users) __builtin_prefetch(&slots[number(user)]);
   // Without item weights no table is ever stale, and a short one needs nothing from its header.
-  const std::uint32_t headless = draws.graph.state().has_item_weights ? 0 : longest_counted;
+  const std::uint32_t headless = draws.by_item ? 0 : longest_counted;
   for (std::size_t i = 0; i < count; ++i) {
     const Handle handle = tables_[i] = slots[number(draws.users[i])].use();
     if (handle.count() == 0) continue;
@@ -84,7 +142,7 @@ void ItemSampler::draw_from_cached(const Draws& draws) {
     const auto* table = tables_[i].as<ChoiceTable>();
     if (table != nullptr && tables_[i].count() < headless) {
       draws.items[i] = choose_item({table->first(), tables_[i].count()}, draws.random[i]);
-    } else if (table != nullptr && table->stamp() == draws.stamp) {
+    } else if (table != nullptr && (!draws.by_item || table->stamp() == draws.stamp)) {
       draws.items[i] = choose_item(table->choices(), draws.random[i]);
     } else {
       missed_.push_back(i);
@@ -99,7 +157,8 @@ void ItemSampler::draw_from_rows(const Draws& draws) {
 
   // While weights keep changing, a table would be stale before its next use.
   constexpr std::chrono::milliseconds settling{200};
-  const bool is_settled = GraphCache::Stamp::clock::now() - draws.stamp > settling;
+  const bool is_settled =
+      !draws.by_item || GraphCache::Stamp::clock::now() - draws.stamp > settling;
   std::vector<Loaded> built;
   boost::unordered_flat_map<UserId, std::span<const Choice>> tables;
   for (std::size_t miss = 0; miss < missed_.size(); ++miss) {
@@ -107,33 +166,32 @@ void ItemSampler::draw_from_rows(const Draws& draws) {
     if (miss + ahead < rows_.size()) rows_[miss + ahead].prefetch();
     const std::uint32_t i = missed_[miss];
     if (!is_settled && rows_[miss].block_count() <= 4) {
-      draws.items[i] = choose_item(build(draws, rows_[miss]), draws.random[i]);
+      draws.items[i] = ItemId{sum_weights(draws, rows_[miss]).choose_once(draws.random[i])};
       continue;
     }
     const auto [table, is_new] = tables.try_emplace(draws.users[i]);
     if (is_new) {
-      built.push_back(ChoiceTable::load(draws.users[i], build(draws, rows_[miss]), draws.stamp));
+      built.push_back(
+          ChoiceTable::load(draws.users[i], sum_weights(draws, rows_[miss]).finish(), draws.stamp));
       table->second = built.back().handle.as<ChoiceTable>()->choices();
     }
     draws.items[i] = choose_item(table->second, draws.random[i]);
   }
-  draws.graph.keep(draws.table, built);
+  draws.graph.keep(draws.table(), built);
 }
 
-std::span<const Choice> ItemSampler::build(const Draws& draws, Row<ItemId> row) {
+ChoiceBuilder& ItemSampler::sum_weights(const Draws& draws, Row<ItemId> row) {
   const auto item_weights = draws.graph.item_weights().reader();
   builder_.start(row.degree());
   row.for_each_block([&](const Block& block) {
-    const auto items = block.likes<ItemId>();
-    const auto edge_weights = draws.proportion == Proportion::edge_and_item_weight
-                                  ? block.weights()
-                                  : std::span<const float>();
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      const ItemId item = items[static_cast<std::ptrdiff_t>(i)];
-      builder_.add(number(item), item_weights[item] * (edge_weights.empty() ? 1 : edge_weights[i]));
-    }
+    const std::span items(block.first_like(), block.counts().likes);
+    const auto edge_weights = draws.by_edge ? block.weights() : std::span<const float>();
+    builder_.add(items, [&](std::size_t i) {
+      return (draws.by_item ? item_weights[ItemId{items[i]}] : 1) *
+             (edge_weights.empty() ? 1 : edge_weights[i]);
+    });
   });
-  return builder_.finish();
+  return builder_;
 }
 
 }  // namespace forage::storage

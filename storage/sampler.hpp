@@ -20,47 +20,73 @@ struct Choice {
 /// The last bound of a table, so an entry's probability is exact to within 2⁻³¹.
 inline constexpr std::uint32_t all_chances = 1U << 31;
 
-/// Builds tables of choices, reusing its memory.
+/// The first of `count` places that is not `is_below`, or else the last. A binary search with no
+/// branch on the data, which a processor could never predict.
+inline std::size_t first_above(std::size_t count, auto is_below) {
+  std::size_t first = 0;
+  for (; count > 1; count -= count / 2) {
+    first += count / 2 * static_cast<std::size_t>(is_below(first + count / 2 - 1));
+  }
+  return first;
+}
+
+/// Sums weights, for a table of choices or for a single one. It reuses its memory.
 class ChoiceBuilder {
  public:
   /// Begins a table that will get exactly `count` entries.
   void start(std::size_t count) {
-    choices_.resize(count);
-    sums_.resize(count);
+    if (sums_.size() < count) {
+      ids_.resize(count);
+      sums_.resize(count);
+    }
     size_ = 0;
-    total_ = 0;
   }
 
-  void add(NodeId id, double weight) {
-    choices_[size_].id = id;
-    sums_[size_++] = total_ += weight;
+  /// `weight_of` is given a place in `ids`.
+  void add(std::span<const NodeId> ids, auto weight_of) {
+    double sum = total();
+    double* const sums = sums_.data() + size_;
+    for (std::size_t i = 0; i < ids.size(); ++i) sums[i] = sum += weight_of(i);
+    std::ranges::copy(ids, ids_.data() + size_);
+    size_ += ids.size();
   }
 
   /// Empty if nothing has any weight. Valid until the next start().
   [[nodiscard]] std::span<const Choice> finish() {
-    if (total_ <= 0) return {};
-    for (std::size_t i = 0; i < size_; ++i) {
-      choices_[i].bound = static_cast<std::uint32_t>(sums_[i] / total_ * all_chances);
-    }
+    if (total() <= 0) return {};
+    choices_.resize(size_);
+    for (std::size_t i = 0; i < size_; ++i) choices_[i] = {bound(i), ids_[i]};
     return choices_;
   }
 
+  /// What choose() would give from the finished table, or none<NodeId> if that would be empty.
+  [[nodiscard]] NodeId choose_once(std::uint32_t random) const {
+    if (total() <= 0) return none<NodeId>;
+    // Division is slow, so a product finds the place, and the bounds only confirm it.
+    const std::uint32_t chance = random / 2;
+    const double point = chance * (total() / all_chances);
+    std::size_t at = first_above(size_, [&](std::size_t i) { return sums_[i] <= point; });
+    while (bound(at) <= chance) ++at;
+    while (at > 0 && bound(at - 1) > chance) --at;
+    return ids_[at];
+  }
+
  private:
-  std::vector<Choice> choices_;
+  [[nodiscard]] double total() const { return size_ == 0 ? 0 : sums_[size_ - 1]; }
+  [[nodiscard]] std::uint32_t bound(std::size_t index) const {
+    return static_cast<std::uint32_t>(sums_[index] / total() * all_chances);
+  }
+
+  std::vector<NodeId> ids_;
   std::vector<double> sums_;
+  std::vector<Choice> choices_;
   std::size_t size_ = 0;
-  double total_ = 0;
 };
 
 /// The id that 32 random bits choose from a table that is not empty.
 inline NodeId choose(std::span<const Choice> choices, std::uint32_t random) {
-  // A binary search with no branch on the data, which a processor could never predict.
-  const std::uint32_t chance = random / 2;
-  const Choice* first = choices.data();
-  for (std::size_t count = choices.size(); count > 1; count -= count / 2) {
-    first += count / 2 * static_cast<std::size_t>(first[count / 2 - 1].bound <= chance);
-  }
-  return first->id;
+  const auto is_below = [&](std::size_t i) { return choices[i].bound <= random / 2; };
+  return choices[first_above(choices.size(), is_below)].id;
 }
 
 /// The rank that 32 random bits choose among `count` equal ones.

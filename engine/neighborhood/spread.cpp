@@ -174,7 +174,7 @@ class Spread {
   std::vector<Pick<ItemId>> select_items() {
     const Tally<ItemId>* support = electorate_.support(graph_, query_, scratch_);
     ItemSelection selection(graph_, query_, scratch_, support);
-    if (graph_.state().has_item_weights) {
+    if (graph_.state().has_item_weights()) {
       const auto weights = graph_.item_weights().reader();
       discount(space_.item_discount,
                [&](ItemId item, float score) { selection.offer(item, score * weights[item]); });

@@ -45,6 +45,7 @@ class Walker {
   void choose_referrers(const Troop& troop, Dice dice);
   void choose_again(const Troop& troop, std::vector<std::uint32_t> unsettled, Dice dice);
   [[nodiscard]] bool is_stranger(UserId user) const {
+    if (user == none<UserId>) return false;  // A write has just emptied the row.
     return circle_ ? !circle_->contains(user) : user != query_.asker;
   }
 

@@ -18,6 +18,7 @@ Kind owner(Table table) {
     case Table::user_names:
     case Table::item_weight_samplers:
     case Table::edge_weight_samplers:
+    case Table::joint_weight_samplers:
       return Kind::user;
     case Table::item_names:
       return Kind::item;

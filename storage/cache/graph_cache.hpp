@@ -21,8 +21,9 @@ enum class Table : std::uint8_t {
   item_names,
   tag_names,
   // Derived from a row, and dropped when it changes.
-  item_weight_samplers,
   edge_weight_samplers,
+  item_weight_samplers,
+  joint_weight_samplers,
   tag_bitmaps,
 };
 inline constexpr std::size_t table_count = std::to_underlying(Table::tag_bitmaps) + 1;

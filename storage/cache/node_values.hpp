@@ -24,6 +24,7 @@ class NodeValues {
    public:
     explicit Reader(Bits* values) : values_(values) {}
     Value operator[](Id id) const { return load(values_[number(id)]); }
+    void prefetch(Id id) const { __builtin_prefetch(&values_[number(id)]); }
 
    private:
     Bits* values_;

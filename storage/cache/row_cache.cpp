@@ -58,6 +58,7 @@ class RowCache::Editing {
     if (row.relation == Relation::user_items) {
       empty(overwrite(graph, Table::item_weight_samplers, row.node));
       empty(overwrite(graph, Table::edge_weight_samplers, row.node));
+      empty(overwrite(graph, Table::joint_weight_samplers, row.node));
     } else if (row.relation == Relation::tagged_items) {
       empty(overwrite(graph, Table::tag_bitmaps, row.node));
     }

@@ -3,7 +3,7 @@
 namespace forage::storage {
 namespace {
 
-/// The stored order of the whole numbers; the constants follow them.
+/// The stored order of the whole numbers; the ceiling and the constants follow them.
 void for_each_number(auto& state, auto visit) {
   visit(state.id);
   for (auto& count : state.issued) visit(count);
@@ -13,13 +13,13 @@ void for_each_number(auto& state, auto visit) {
     visit(log.records);
     visit(log.cells);
   }
-  visit(state.has_item_weights);
 }
 
 GraphState decode(std::string_view bytes) {
   Decoder in(bytes);
   GraphState state;
   for_each_number(state, [&]<class T>(T& value) { value = in.varint<T>(); });
+  state.item_weight_ceiling = in.real();
   while (!in.done()) state.constants.push_back(in.real());
   return state;
 }
@@ -29,6 +29,7 @@ GraphState decode(std::string_view bytes) {
 Encoder GraphState::encode() const {
   Encoder out;
   for_each_number(*this, [&](auto value) { out.varint(static_cast<std::uint64_t>(value)); });
+  out.real(item_weight_ceiling);
   for (const double constant : constants) out.real(constant);
   return out;
 }

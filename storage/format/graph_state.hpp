@@ -17,10 +17,11 @@ struct GraphState {
   ByRelation<std::uint64_t> rows{};   ///< Nodes that have an edge.
   ByRelation<std::uint64_t> edges{};  ///< Dislikes too.
   ByColumn<ColumnLog> logs{};
-  bool has_item_weights = false;    ///< Whether any item was ever weighed.
+  double item_weight_ceiling = 0;   ///< The most that any item ever weighed; 0 if none was weighed.
   std::vector<double> constants{};  ///< The engine's tuning; empty for its defaults.
 
   [[nodiscard]] bool exists() const { return id != GraphId{}; }
+  [[nodiscard]] bool has_item_weights() const { return item_weight_ceiling > 0; }
   [[nodiscard]] Encoder encode() const;
 };
 

@@ -23,6 +23,8 @@ rocksdb::BlockBasedTableOptions table_options(std::shared_ptr<rocksdb::Cache> ca
   table.checksum = rocksdb::kXXH3;  // Debian's build computes CRC32 in software.
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   table.index_block_restart_interval = 1;
+  table.data_block_index_type = rocksdb::BlockBasedTableOptions::kDataBlockBinaryAndHash;
+  table.block_restart_interval = 8;
   // Indexes and filters count against the budget, in pieces so that a small cache holds the hot
   // ones.
   table.cache_index_and_filter_blocks = true;
@@ -70,11 +72,15 @@ RocksOptions rocksdb_options(const KeyValues::Settings& settings) {
   family.write_buffer_size = std::min(memtable_bytes, log_bytes);
   family.arena_block_size = mebibyte / 8;
   family.max_write_buffer_number = 4;
+  family.memtable_whole_key_filtering = true;
+  family.memtable_prefix_bloom_size_ratio = 0.005;
   family.level_compaction_dynamic_level_bytes = true;
   family.target_file_size_base = 32 * mebibyte;
   for (const std::string_view name : family_names) {
     // Rows are already packed, and fingerprints do not compress.
     family.compression = name == "names" ? rocksdb::kLZ4Compression : rocksdb::kNoCompression;
+    // Only an id is often sought in vain; for the rest, the last level's filter is wasted work.
+    family.optimize_filters_for_hits = name != "ids";
     options.families.emplace_back(
         name == "meta" ? rocksdb::kDefaultColumnFamilyName : std::string(name), family);
   }

@@ -110,7 +110,10 @@ void GraphWriter::merge(Relation relation, Overlap overlap, Sorter<Edit>& edits,
 
 void GraphWriter::write_columns() {
   const Numbering& items = numbers_[Kind::item];
-  at_.state.has_item_weights |= !draft_.cells_[Column::item_weights].empty();
+  double& ceiling = at_.state.item_weight_ceiling;
+  for (const Cell& cell : draft_.cells_[Column::item_weights]) {
+    ceiling = std::max({ceiling, 1.0, bits_to_weight(cell.bits)});
+  }
   for (const Column column : {Column::item_weights, Column::hidden_items}) {
     std::vector<Cell>& cells = at_.changes.cells[column] = std::move(draft_.cells_[column]);
     for (Cell& cell : cells) cell.node = items[cell.node];

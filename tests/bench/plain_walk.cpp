@@ -18,7 +18,7 @@ PlainWalk::PlainWalk(const LargeGraph& graph) {
     builder.start(edges.size());
     for (const auto& edge : edges) {
       items_of_.neighbors.push_back(edge.item);
-      builder.add(edge.item, edge.rating);
+      builder.add({&edge.item, 1}, [&](std::size_t) { return edge.rating; });
       ++users_of_.starts[edge.item];
     }
     choices_.append_range(builder.finish());

@@ -21,7 +21,15 @@ void time_write(Times& times, Batch batch) {
   times.of([&] { return must(live().write(std::move(batch))).applied; });
 }
 
-/// From a cold cache. One after the other, so that each pays for its own compactions.
+void read_every_row() {
+  for (std::uint32_t node = 0; node < large_graph().size(); ++node) {
+    must(live().show({.user = std::to_string(node), .top = 0}));
+    must(live().show({.item = std::to_string(node), .top = 1'000'000}));
+  }
+}
+
+/// From a cold cache, and then a warm one. One after the other, so that each pays for its own
+/// compactions.
 void batches_of_1000(benchmark::State& state) {
   RandomEdges random(1);
   Times bare;
@@ -37,14 +45,17 @@ void batches_of_1000(benchmark::State& state) {
       });
     }
   }
-  live();
+  Times cold;
+  for (int n = 0; n < 100; ++n) time_write(cold, random.batch(1000));
+  read_every_row();
   Times ours;
   while (state.KeepRunning()) time_write(ours, random.batch(1000));
+  state.counters["cold_edges_per_s"] = 1e9 / cold.mean_us();
   state.counters["edges_per_s"] = 1e9 / ours.mean_us();
   state.counters["bare_edges_per_s"] = 1e9 / bare.mean_us();
   state.counters["ratio"] = bare.mean_us() / ours.mean_us();
 }
-BENCHMARK(batches_of_1000)->Iterations(1000);
+BENCHMARK(batches_of_1000)->Iterations(500);
 
 /// Single writes to an item with a million users, and to items with a few.
 void hub_and_small_node(benchmark::State& state) {
@@ -91,9 +102,7 @@ void queries_under_writes(benchmark::State& state) {
     }
   };
   // Warm means every row: writes change which ones a walk reaches.
-  for (std::uint32_t user = 0; user < large_graph().size(); ++user) {
-    must(live().show({.user = std::to_string(user), .top = 0}));
-  }
+  read_every_row();
   must(live().write(Batch{}.then(Weigh{"0", 2})));
 
   Times warming;

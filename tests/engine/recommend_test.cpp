@@ -32,7 +32,7 @@ class Recommending : public testing::TestWithParam<Algorithm> {
 
   /// Returns all that u5 can be recommended, in order.
   Ids fill_shop() {
-    database.write(RandomChanges(7, 60, 120).edges(900));
+    database.write(RandomChanges(7, 60, 160).edges(900));
     const Ids all = items({.user = "u5", .top = 1000});
     EXPECT_GT(all.size(), 24U);
     return all;

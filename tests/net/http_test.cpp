@@ -29,7 +29,7 @@ class Http : public StubServer {
   }
   std::string ask(const std::string& line, std::string_view headers = usual_headers,
                   const std::string& body = "") {
-    return send(request(line, headers + "Connection: close\r\n", body));
+    return send(request(line, std::string(headers) + "Connection: close\r\n", body));
   }
   template <class... Arguments>
   int status(const Arguments&... arguments) {
