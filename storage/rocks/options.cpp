@@ -1,6 +1,7 @@
 #include "storage/rocks/options.hpp"
 
 #include <rocksdb/cache.h>
+#include <rocksdb/env.h>
 #include <rocksdb/file_checksum.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/table.h>
@@ -33,6 +34,15 @@ rocksdb::BlockBasedTableOptions table_options(std::shared_ptr<rocksdb::Cache> ca
   return table;
 }
 
+/// RocksDB's own log aborts the process at the first line after one that a full disk refused. Every
+/// error also comes back as a status, so nothing is lost without it.
+class NoLog : public rocksdb::Logger {
+ public:
+  NoLog() : Logger(rocksdb::HEADER_LEVEL) {}
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
 /// Half of the process's descriptors; a daemon needs the rest for connections.
 int open_file_limit() {
   rlimit descriptors{};
@@ -61,10 +71,8 @@ RocksOptions rocksdb_options(const KeyValues::Settings& settings) {
   database.skip_stats_update_on_db_open = true;
   database.allow_fallocate = false;
   database.allow_concurrent_memtable_write = false;
-  database.info_log_level = rocksdb::WARN_LEVEL;
+  database.info_log = std::make_shared<NoLog>();
   database.db_host_id.clear();  // Files get copied about, and need not name this machine.
-  database.keep_log_file_num = 2;
-  database.max_log_file_size = mebibyte;
   database.stats_dump_period_sec = database.stats_persist_period_sec = 0;
 
   rocksdb::ColumnFamilyOptions family;

@@ -43,8 +43,10 @@ constexpr std::array shapes{
           }},
     Shape{"long ids",
           [](Number n, Number edges) {
-            const std::string_view site = n < 40 ? "" : "https://shop.example/departments/kitchen/";
-            return std::format("{0}{0}u{1},{0}{0}i{2},1\n", site, n / 20, skewed(n, edges / 20));
+            const auto id = [](char kind, Number number) {
+              return std::format("{}{:0>{}}", kind, number, number == 0 ? 1 : 100);
+            };
+            return id('u', n / 20) + ',' + id('i', skewed(n, edges / 20)) + ",1\n";
           }},
     Shape{"heavy weights",
           [](Number n, Number edges) {

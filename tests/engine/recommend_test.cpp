@@ -32,7 +32,11 @@ class Recommending : public testing::TestWithParam<Algorithm> {
 
   /// Returns all that u5 can be recommended, in order.
   Ids fill_shop() {
-    database.write(RandomChanges(7, 60, 160).edges(900));
+    std::vector<Change> edges = RandomChanges(7, 60, 120).edges(900);
+    // One huge weight would draw all of Emu's walkers to a few items.
+    for (Change& edge : edges)
+      std::get<Add>(edge).weight = std::min(std::get<Add>(edge).weight, 3.0);
+    database.write(edges);
     const Ids all = items({.user = "u5", .top = 1000});
     EXPECT_GT(all.size(), 24U);
     return all;

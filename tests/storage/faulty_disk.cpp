@@ -42,6 +42,13 @@ class FaultyDisk::FileSystem : public rocksdb::FileSystemWrapper {
     return watch(target()->ReopenWritableFile(name, options, file, debug), name, *file);
   }
 
+  // So that a log of RocksDB's own would meet the faults too.
+  IOStatus NewLogger(const std::string& name, const IOOptions& options,
+                     std::shared_ptr<rocksdb::Logger>* logger, IODebugContext* debug) override {
+    return rocksdb::FileSystem::NewLogger(name, options, logger,
+                                          debug);  // NOLINT(bugprone-parent-virtual-call)
+  }
+
   IOStatus NewDirectory(const std::string& name, const IOOptions& /*options*/,
                         std::unique_ptr<rocksdb::FSDirectory>* directory,
                         IODebugContext* /*debug*/) override {
