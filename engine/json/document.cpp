@@ -33,7 +33,10 @@ class Document::Builder {
 
   bool null() { return add(Type::null); }
   bool boolean(bool value) { return add(Type::boolean, value ? "true" : "false"); }
-  bool number_integer(std::int64_t value) { return add_integer(value); }
+  /// Only for integers with a minus sign.
+  bool number_integer(std::int64_t value) {
+    return value == 0 ? add(Type::integer, "-0") : add_integer(value);
+  }
   bool number_unsigned(std::uint64_t value) { return add_integer(value); }
   bool number_float(long double, const std::string& digits) {
     const bool whole = digits.find_first_not_of("-0123456789") == std::string::npos;

@@ -109,5 +109,12 @@ TEST(Json, ListsTheFieldsOfEachOperation) {
   EXPECT_EQ(field("test").kind, Kind::other);
 }
 
+TEST(JsonNumbers, MinusZeroKeepsItsSign) {
+  const auto request = json::read_request(R"({"op":"add","user":-0,"item":0,"weight":-0})");
+  const auto& add = std::get<Add>(std::get<Batch>(request.value()).changes.at(0));
+  EXPECT_EQ(add.user, "-0");
+  EXPECT_TRUE(std::signbit(add.weight));
+}
+
 }  // namespace
 }  // namespace forage::json
