@@ -38,8 +38,9 @@ class Link::Socket {
     return wait(stream_.read_some(room), deadline, "no answer from");
   }
 
-  std::size_t write(std::string_view bytes, Clock::time_point deadline) {
-    return wait(stream_.write(bytes), deadline, "cannot send to");
+  void write(std::string_view bytes, Clock::time_point deadline) {
+    bytes.remove_prefix(stream_.write_at_once(bytes));
+    if (!bytes.empty()) wait(stream_.write(bytes), deadline, "cannot send to");
   }
 
  private:
@@ -104,7 +105,8 @@ bool Link::queue(net::Call::Body body, std::chrono::milliseconds timeout,
 }
 
 void Link::flush(Clock::time_point deadline) {
-  if (!output_.empty()) output_.consume(socket_->write(output_.bytes(), deadline));
+  if (!output_.empty()) socket_->write(output_.bytes(), deadline);
+  output_.consume(output_.size());
   output_.trim();
 }
 

@@ -60,6 +60,7 @@ Stream::Stream(tcp::socket socket, const Tls& tls) : socket_(std::move(socket)) 
 Stream::~Stream() = default;
 
 asio::awaitable<void> Stream::handshake(std::optional<std::string> host) {
+  socket_.non_blocking(true);
   socket_.set_option(tcp::no_delay(true));
   socket_.set_option(tcp::socket::keep_alive(true));
   if (!encrypted_) co_return;
@@ -77,6 +78,11 @@ asio::awaitable<std::size_t> Stream::read_some(std::span<char> room) {
   const asio::mutable_buffer buffer(room.data(), room.size());
   if (encrypted_) return encrypted_->stream.async_read_some(buffer, asio::use_awaitable);
   return socket_.async_read_some(buffer, asio::use_awaitable);
+}
+
+std::size_t Stream::write_at_once(std::string_view bytes) {
+  boost::system::error_code ignored;
+  return encrypted_ ? 0 : socket_.write_some(asio::buffer(bytes), ignored);
 }
 
 asio::awaitable<std::size_t> Stream::write(std::string_view bytes) {

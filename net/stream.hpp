@@ -29,6 +29,10 @@ class Stream {
   asio::awaitable<std::size_t> read_some(std::span<char> room);
   asio::awaitable<std::size_t> write(std::string_view bytes);
 
+  /// As much as the socket takes without waiting, which spares a small message the scheduler. It
+  /// leaves TLS, and reporting errors, to write().
+  [[nodiscard]] std::size_t write_at_once(std::string_view bytes);
+
   [[nodiscard]] asio::ip::tcp::socket& socket() { return socket_; }
 
  private:

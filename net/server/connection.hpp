@@ -91,9 +91,12 @@ class Connection {
   }
 
   asio::awaitable<void> send() {
-    watch_.expire_at(Clock::now() + premises_.limits.transfer);
-    output_.consume(co_await stream_.write(output_.bytes()));
-    watch_.expire_at(Clock::time_point::max());
+    output_.consume(stream_.write_at_once(output_.bytes()));
+    if (!output_.empty()) {
+      watch_.expire_at(Clock::now() + premises_.limits.transfer);
+      output_.consume(co_await stream_.write(output_.bytes()));
+      watch_.expire_at(Clock::time_point::max());
+    }
     output_.trim();
   }
 
