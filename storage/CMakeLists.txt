@@ -9,6 +9,7 @@ add_library(
   failure.cpp
   graph_view.cpp
   item_sampler.cpp
+  sampler.cpp
   store.cpp
   tag_set.cpp
   transaction.cpp

@@ -34,7 +34,7 @@ class ChoiceTable final : public Cached {
 };
 
 ItemId choose_item(std::span<const Choice> choices, std::uint32_t random) {
-  return choices.empty() ? none<ItemId> : ItemId{choose_nearby(choices, random)};
+  return choices.empty() ? none<ItemId> : ItemId{choose(choices, random)};
 }
 
 }  // namespace
@@ -134,7 +134,9 @@ void ItemSampler::draw_from_cached(const Draws& draws) {
     if (handle.count() == 0) continue;
     const auto* table = handle.as<ChoiceTable>();
     if (headless == 0) __builtin_prefetch(table);
-    prefetch_choice({table->first(), handle.count()}, draws.random[i]);
+    const Choice& column = column_for({table->first(), handle.count()}, draws.random[i]);
+    __builtin_prefetch(&column);
+    __builtin_prefetch(&column.ids.back());
   }
 
   missed_.clear();
@@ -166,13 +168,12 @@ void ItemSampler::draw_from_rows(const Draws& draws) {
     if (miss + ahead < rows_.size()) rows_[miss + ahead].prefetch();
     const std::uint32_t i = missed_[miss];
     if (!is_settled && rows_[miss].block_count() <= 4) {
-      draws.items[i] = ItemId{sum_weights(draws, rows_[miss]).choose_once(draws.random[i])};
+      draws.items[i] = choose_item(build(draws, rows_[miss]), draws.random[i]);
       continue;
     }
     const auto [table, is_new] = tables.try_emplace(draws.users[i]);
     if (is_new) {
-      built.push_back(
-          ChoiceTable::load(draws.users[i], sum_weights(draws, rows_[miss]).finish(), draws.stamp));
+      built.push_back(ChoiceTable::load(draws.users[i], build(draws, rows_[miss]), draws.stamp));
       table->second = built.back().handle.as<ChoiceTable>()->choices();
     }
     draws.items[i] = choose_item(table->second, draws.random[i]);
@@ -180,7 +181,7 @@ void ItemSampler::draw_from_rows(const Draws& draws) {
   draws.graph.keep(draws.table(), built);
 }
 
-ChoiceBuilder& ItemSampler::sum_weights(const Draws& draws, Row<ItemId> row) {
+std::span<const Choice> ItemSampler::build(const Draws& draws, Row<ItemId> row) {
   const auto item_weights = draws.graph.item_weights().reader();
   builder_.start(row.degree());
   row.for_each_block([&](const Block& block) {
@@ -191,7 +192,7 @@ ChoiceBuilder& ItemSampler::sum_weights(const Draws& draws, Row<ItemId> row) {
              (edge_weights.empty() ? 1 : edge_weights[i]);
     });
   });
-  return builder_;
+  return builder_.finish();
 }
 
 }  // namespace forage::storage

@@ -36,7 +36,7 @@ class ItemSampler {
   void draw_evenly(const Draws& draws);
   void draw_from_cached(const Draws& draws);
   void draw_from_rows(const Draws& draws);
-  ChoiceBuilder& sum_weights(const Draws& draws, Row<ItemId> row);
+  std::span<const Choice> build(const Draws& draws, Row<ItemId> row);
 
   std::vector<std::uint32_t> pending_;  ///< Indexes of draws; the next three are parallel to it.
   std::vector<UserId> pending_users_;

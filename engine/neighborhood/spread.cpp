@@ -100,11 +100,12 @@ class Spread {
     const std::uint64_t fewest = std::max<std::uint64_t>(2, query_.min_items);
     space_.reached.resize(std::max(space_.reached.size(), given.ids().size()));
     Reached* end = space_.reached.data();
-    for (const UserId user : given.ids()) {
-      const std::uint32_t degree = degrees[user];
-      *end = {user, given[user] * space_.user_discount(degree), degree};
-      end += static_cast<int>(degree >= fewest) & static_cast<int>(user != query_.asker);
-    }
+    const DegreeDiscount& discount = space_.user_discount;
+    given.for_each_with(
+        degrees, [&, asker = query_.asker](UserId user, float amount, std::uint32_t degree) {
+          *end = {user, amount * discount(degree), degree};
+          end += static_cast<int>(degree >= fewest) & static_cast<int>(user != asker);
+        });
     reached_ = {space_.reached.data(), end};
 
     nearest_within_budget(reached_, space_.nearest);
@@ -119,8 +120,13 @@ class Spread {
       rows[voter].prefetch();
       electorate_.votes[voter] = in_range(power(space_.nearest[voter].nearness, constants_.vote));
     }
-    for (const auto [row, vote] : std::views::zip(rows, electorate_.votes)) {
-      for_each_vote(row, vote, [&](ItemId item, float amount) { votes_.add(item, amount); });
+    const bool outgrows_cache = graph_.capacity(all_items) > 250'000;
+    for (std::size_t voter = 0; voter < rows.size(); ++voter) {
+      if (outgrows_cache && voter + 2 < rows.size()) {
+        rows[voter + 2].for_each([&](ItemId item) { votes_.prefetch(item); });
+      }
+      for_each_vote(rows[voter], electorate_.votes[voter],
+                    [&](ItemId item, float amount) { votes_.add(item, amount); });
     }
   }
 
@@ -168,7 +174,9 @@ class Spread {
       if (degrees[item] > 1)
         votes_.rework(item) *= by_degree(degrees[item] - 1) / by_degree(degrees[item]);
     }
-    for (const ItemId item : votes_.ids()) visit(item, votes_[item] * by_degree(degrees[item]));
+    votes_.for_each_with(degrees, [&](ItemId item, float votes, std::uint32_t degree) {
+      visit(item, votes * by_degree(degree));
+    });
   }
 
   std::vector<Pick<ItemId>> select_items() {

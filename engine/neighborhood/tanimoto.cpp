@@ -26,58 +26,67 @@ double similarity(double shared, std::size_t own, std::size_t other) {
   return shared == 0 ? 0 : shared / std::max(shared, static_cast<double>(own + other) - shared);
 }
 
-/// Everyone who shares something that counts with the asker.
-std::vector<knn::Candidate> candidates(GraphView& graph, const Query& query, Scratch& scratch,
-                                       std::span<const ItemId> items, double trait_weight) {
+/// Visits `(user, distance, has_only_seeds)` for everyone who shares something that counts.
+void for_each_candidate(GraphView& graph, const Query& query, Scratch& scratch,
+                        std::span<const ItemId> items, double trait_weight, auto visit) {
   const auto& by_item =
       count_shared(graph, users_of_item, trait_weight < 1 ? items : items.first(0), scratch.users);
   const auto traits = std::span(query.traits).first(trait_weight > 0 ? query.traits.size() : 0);
   const auto& by_tag = count_shared(graph, users_of_tag, traits, scratch.users_by_tag);
 
-  std::vector<knn::Candidate> found;
-  found.reserve(by_item.ids().size() + by_tag.ids().size());
-  const auto degrees = graph.user_degrees().reader();
-  const auto consider = [&](UserId user, double tag_similarity) {
-    if (user == query.asker || degrees[user] < query.min_items) return;
-    const double blend =
-        trait_weight * tag_similarity +
-        (1 - trait_weight) * similarity(by_item[user], items.size(), degrees[user]);
+  const auto consider = [&](UserId user, float shared, std::uint32_t degree,
+                            double tag_similarity) {
+    if (user == query.asker || degree < query.min_items) return;
+    const double blend = trait_weight * tag_similarity +
+                         (1 - trait_weight) * similarity(shared, items.size(), degree);
     // Blends that are equal on paper must tie, whatever their last bits.
     constexpr double grain = 1e13;
     const double distance = trait_weight > 0 ? std::rint((1 - blend) * grain) / grain : 1 - blend;
-    found.push_back({.distance = distance, .index = number(user)});
+    visit(user, distance, shared >= static_cast<float>(degree));
   };
+  const auto degrees = graph.user_degrees().reader();
   for_each_row(graph, tags_of_user, by_tag.ids(), [&](std::size_t index, Row<TagId> tags) {
     const UserId user = by_tag.ids()[index];
-    consider(user, similarity(by_tag[user], query.trait_count, tags.degree()));
+    consider(user, by_item[user], degrees[user],
+             similarity(by_tag[user], query.trait_count, tags.degree()));
   });
-  for (const UserId user : by_item.ids()) {
-    if (by_tag[user] == 0) consider(user, 0);
-  }
-  return found;
+  by_item.for_each_with(degrees, [&](UserId user, float shared, std::uint32_t degree) {
+    if (by_tag.ids().empty() || by_tag[user] == 0) consider(user, shared, degree, 0);
+  });
 }
+
+/// Holds on to the k nearest of a stream, and to few others.
+class Contenders {
+ public:
+  explicit Contenders(const Recommend& request) : k_(request.k), ties_(request.neighbor_ties) {}
+
+  void offer(const knn::Candidate& candidate) {
+    if (candidate.distance > farthest_) return;
+    kept.push_back(candidate);
+    if (kept.size() < room_ + 2 * k_) return;
+    knn::keep_nearest(kept, k_, ties_);
+    farthest_ = kept[k_ - 1].distance;
+    room_ = 2 * kept.size();
+  }
+
+  std::vector<knn::Candidate> kept;
+
+ private:
+  std::size_t k_;
+  NeighborTies ties_;
+  std::size_t room_ = 32;
+  double farthest_ = 1;
+};
 
 /// A user who has only seeds can vote for nothing new. Where such users would take all k places, as
 /// a bestseller's one-time buyers do, they all step aside.
-void drop_those_with_only_seeds(std::vector<knn::Candidate>& found, GraphView& graph,
-                                const Tally<UserId>& shared, std::size_t k) {
-  const auto degrees = graph.user_degrees().reader();
-  const auto has_only_seeds = [&](const knn::Candidate& candidate) {
-    const UserId user{candidate.index};
-    return shared[user] >= static_cast<float>(degrees[user]);
+bool are_in_the_way(std::span<const knn::Candidate> with_only_seeds,
+                    std::span<const knn::Candidate> others, std::size_t k) {
+  const double nearest_other = others.empty() ? 1 : std::ranges::min(others).distance;
+  const auto comes_first = [&](const knn::Candidate& user) {
+    return user.distance < nearest_other;
   };
-  double nearest_other = 1;
-  for (const auto& candidate : found) {
-    if (candidate.distance < nearest_other && !has_only_seeds(candidate)) {
-      nearest_other = candidate.distance;
-    }
-  }
-  const auto is_in_the_way = [&](const knn::Candidate& other) {
-    return other.distance < nearest_other;
-  };
-  if (std::cmp_greater_equal(std::ranges::count_if(found, is_in_the_way), k)) {
-    std::erase_if(found, has_only_seeds);
-  }
+  return std::cmp_greater_equal(std::ranges::count_if(with_only_seeds, comes_first), k);
 }
 
 }  // namespace
@@ -90,16 +99,21 @@ std::optional<Picks> tanimoto(GraphView& graph, const Query& query, Scratch& scr
   Electorate electorate;
   electorate.seeds.assign_range(query.seeds | std::views::transform(&QuerySeed::item));
   electorate.pulls.assign(query.seeds.size(), 1);
-  auto found = candidates(graph, query, scratch, electorate.seeds, trait_weight);
 
-  Picks picks;
-  if (request.top_users > 0) {
-    UserSelection selection(graph, query, scratch);
-    for (const auto& [distance, user] : found) selection.offer(UserId{user}, 1 - distance);
-    picks.users = std::move(selection).finish();
+  UserSelection users(graph, query, scratch);
+  Contenders with_only_seeds(request);
+  Contenders others(request);
+  for_each_candidate(graph, query, scratch, electorate.seeds, trait_weight,
+                     [&](UserId user, double distance, bool has_only_seeds) {
+                       users.offer(user, 1 - distance);
+                       (has_only_seeds ? with_only_seeds : others).offer({distance, number(user)});
+                     });
+  Picks picks{.users = std::move(users).finish()};
+
+  std::vector<knn::Candidate>& found = others.kept;
+  if (request.include_seen || !are_in_the_way(with_only_seeds.kept, found, request.k)) {
+    found.append_range(with_only_seeds.kept);
   }
-
-  if (!request.include_seen) drop_those_with_only_seeds(found, graph, scratch.users, request.k);
   const knn::Nearest nearest = knn::choose_nearest(found, request.k, request.neighbor_ties);
   for (const auto& [place, neighbor] : std::views::enumerate(nearest.neighbors)) {
     electorate.voters.push_back(UserId{neighbor.index});

@@ -22,6 +22,7 @@ ItemSelection::ItemSelection(GraphView& graph, const Query& query, Scratch& scra
                                    : query.request.offset + query.request.top),
       barred_(scratch.marked_items.reset(graph.capacity(all_items))),
       hidden_(graph.hidden_items().reader()),
+      may_be_hidden_(!graph.hidden_items().is_blank()),
       needs_tag_(!query.request.tags.empty()),
       support_(support),
       min_support_(static_cast<float>(query.request.min_support)) {

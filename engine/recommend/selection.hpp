@@ -40,7 +40,8 @@ class ItemSelection {
     const auto has_item = [item](const storage::TagSet& tag) { return tag.contains(item); };
     return (only_ == nullptr || only_->contains(item)) &&
            (!needs_tag_ || std::ranges::any_of(tags_, has_item)) && !barred_.contains(item) &&
-           hidden_[item] == 0 && std::ranges::none_of(without_tags_, has_item) &&
+           (!may_be_hidden_ || hidden_[item] == 0) &&
+           std::ranges::none_of(without_tags_, has_item) &&
            (support_ == nullptr || (*support_)[item] >= min_support_);
   }
 
@@ -49,6 +50,7 @@ class ItemSelection {
   NodeSet<ItemId>& barred_;
   NodeSet<ItemId>* only_ = nullptr;
   storage::NodeValues<ItemId, std::uint32_t>::Reader hidden_;
+  bool may_be_hidden_;
   bool needs_tag_;
   std::vector<storage::TagSet> tags_;
   std::vector<storage::TagSet> without_tags_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -34,19 +35,17 @@ class Tally {
 
   void prefetch(Id id) const { __builtin_prefetch(&sums_[number(id)]); }
 
-  /// Adds 1 for each.
-  Tally& count(std::span<const Id> arrivals) {
-    constexpr std::size_t ahead = 48;
-    // In locals, which the compiler need not read again after every store.
-    Sum* const sums = sums_.data();
-    Id* next = ids_.data() + size_;
-    for (std::size_t i = 0; i < arrivals.size(); ++i) {
-      if (i + ahead < arrivals.size()) __builtin_prefetch(&sums[number(arrivals[i + ahead])]);
-      const Id id = *next = arrivals[i];
-      next += static_cast<std::size_t>(sums[number(id)]++ <= 0);
+  /// Visits each of ids() with its sum and its value in `column`, fetching both ahead of time.
+  void for_each_with(const auto& column, auto visit) const {
+    constexpr std::size_t ahead = 32;
+    const std::span<const Id> all = ids();
+    const Sum* const sums = sums_.data();
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const Id later = all[std::min(i + ahead, all.size() - 1)];
+      column.prefetch(later);
+      __builtin_prefetch(&sums[number(later)]);
+      visit(all[i], sums[number(all[i])], column[all[i]]);
     }
-    size_ = next - ids_.data();
-    return *this;
   }
 
   /// In the order first touched.

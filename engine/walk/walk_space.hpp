@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/walk/arrivals.hpp"
 #include "storage/item_sampler.hpp"
 
 namespace forage {
@@ -22,7 +23,13 @@ struct WalkSpace {
 
   std::vector<double> seed_sums;
   storage::ItemSampler item_sampler;
-  std::vector<NodeId> leaders;
+
+  // For ranking.
+  Arrivals<ItemId> at_items;
+  Arrivals<UserId> at_referrers;
+  std::vector<std::uint32_t> support;  ///< By place in `at_items`, like `trust`.
+  std::vector<std::uint64_t> trust;
+  std::vector<std::uint32_t> shortlist;
   boost::unordered_flat_set<std::uint64_t> pairs;
 
   /// Gives back the memory of an unusually long walk.

@@ -38,12 +38,16 @@ class NodeValues {
   /// No node of the group has a greater value, which lets a search for the greatest skip it.
   [[nodiscard]] Value ceiling(NodeId group) const { return load(ceilings_[group]); }
 
+  /// Whether every node has always had the default.
+  [[nodiscard]] bool is_blank() const { return is_blank_.load(std::memory_order_relaxed); }
+
   /// From one thread at a time.
   void set(std::span<const Cell> cells) {
     for (const Cell& cell : cells) {
       if (cell.node >= values_.size())
         fail(Code::corrupt, "a column is malformed; restore a backup");
       auto bits = static_cast<Bits>(cell.bits);
+      if (bits != 0) is_blank_.store(false, std::memory_order_relaxed);
       Bits& ceiling = ceilings_[cell.node / group_nodes];
       if (load(bits) > load(ceiling))
         std::atomic_ref(ceiling).store(bits, std::memory_order_relaxed);
@@ -63,6 +67,7 @@ class NodeValues {
 
   ZeroPages<Bits> values_;
   ZeroPages<Bits> ceilings_;
+  std::atomic<bool> is_blank_ = true;
 };
 
 }  // namespace forage::storage

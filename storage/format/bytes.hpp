@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
@@ -60,28 +61,37 @@ class Encoder {
  public:
   /// LEB128: seven bits a byte, low bits first.
   Encoder& varint(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_.push_back(static_cast<char>(value | 0x80));
-    bytes_.push_back(static_cast<char>(value));
+    char* next = room(10);
+    for (; value >= 0x80; value >>= 7) *next++ = static_cast<char>(value | 0x80);
+    *next++ = static_cast<char>(value);
+    size_ = next - buffer_.data();
     return *this;
   }
-  void byte(std::uint8_t value) { bytes_.push_back(static_cast<char>(value)); }
-  Encoder& real(double value) {
-    bytes_.append_range(std::bit_cast<std::array<char, sizeof value>>(value));
-    return *this;
-  }
+  void byte(std::uint8_t value) { append(&value, 1); }
+  Encoder& real(double value) { return append(&value, sizeof value); }
 
   /// Its length, then its bytes.
   Encoder& text(std::string_view value) {
-    varint(value.size());
-    bytes_ += value;
+    return value.empty() ? varint(0) : varint(value.size()).append(value.data(), value.size());
+  }
+
+  void clear() { size_ = 0; }
+  [[nodiscard]] std::string_view bytes() const { return {buffer_.data(), size_}; }
+
+ private:
+  char* room(std::size_t count) {
+    if (buffer_.size() < size_ + count) [[unlikely]]
+      buffer_.resize(size_ + std::max(size_, count));
+    return buffer_.data() + size_;
+  }
+  Encoder& append(const void* data, std::size_t count) {
+    std::memcpy(room(count), data, count);
+    size_ += count;
     return *this;
   }
 
-  void clear() { bytes_.clear(); }
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
+  std::string buffer_;
+  std::size_t size_ = 0;
 };
 
 /// Reads what an Encoder built, and fails with `corrupt` rather than run off the end.

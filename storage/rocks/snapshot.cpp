@@ -1,6 +1,7 @@
 #include "storage/rocks/snapshot.hpp"
 
 #include <algorithm>
+#include <future>
 #include <vector>
 
 #include "storage/rocks/rocks.hpp"
@@ -12,6 +13,27 @@ rocksdb::ReadOptions reading(const rocksdb::Snapshot* snapshot) {
   rocksdb::ReadOptions options;
   options.snapshot = snapshot;
   return options;
+}
+
+void multi_get(rocksdb::DB& db, const rocksdb::ReadOptions& options,
+               rocksdb::ColumnFamilyHandle& family, std::span<const Key> keys,
+               const Snapshot::Found& found) {
+  // A value pins its file block in the cache, so only so many are fetched at a time.
+  const std::size_t stride = std::min<std::size_t>(keys.size(), 64);
+  std::vector<rocksdb::Slice> slices(stride);
+  std::vector<rocksdb::PinnableSlice> values(stride);
+  std::vector<rocksdb::Status> statuses(stride);
+  for (std::size_t first = 0; first < keys.size(); first += stride) {
+    const std::size_t count = std::min(stride, keys.size() - first);
+    for (std::size_t i = 0; i < count; ++i) slices[i] = std::string_view(keys[first + i]);
+    db.MultiGet(options, &family, count, slices.data(), values.data(), statuses.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      if (statuses[i].IsNotFound()) continue;
+      require(statuses[i]);
+      found(first + i, values[i].ToStringView());
+      values[i].Reset();
+    }
+  }
 }
 
 }  // namespace
@@ -39,26 +61,29 @@ std::optional<std::string> Snapshot::get(Family family, std::string_view key) co
   return value;
 }
 
-void Snapshot::get_each(Family family, std::span<const Key> keys,
-                        const std::function<void(std::size_t, std::string_view)>& found) const {
+void Snapshot::get_each(Family family, std::span<const Key> keys, const Found& found) const {
   const auto in_use = rocks_.use();
-  // A value pins its file block in the cache, so only so many are fetched at a time.
-  const std::size_t stride = std::min<std::size_t>(keys.size(), 64);
-  std::vector<rocksdb::Slice> slices(stride);
-  std::vector<rocksdb::PinnableSlice> values(stride);
-  std::vector<rocksdb::Status> statuses(stride);
-  for (std::size_t first = 0; first < keys.size(); first += stride) {
-    const std::size_t count = std::min(stride, keys.size() - first);
-    for (std::size_t i = 0; i < count; ++i) slices[i] = std::string_view(keys[first + i]);
-    rocks_.db->MultiGet(reading(*snapshot_), rocks_.families[family].get(), count, slices.data(),
-                        values.data(), statuses.data());
-    for (std::size_t i = 0; i < count; ++i) {
-      if (statuses[i].IsNotFound()) continue;
-      require(statuses[i]);
-      found(first + i, values[i].ToStringView());
-      values[i].Reset();
-    }
+  const auto read = [&](std::span<const Key> some, const Found& take) {
+    multi_get(*rocks_.db, reading(*snapshot_), *rocks_.families[family], some, take);
+  };
+  // A cold key takes microseconds even without the disk, so from here on a thread pays for itself.
+  constexpr std::size_t worth_a_thread = 256;
+  if (keys.size() < worth_a_thread) {
+    read(keys, found);
+    return;
   }
+
+  // The helper only copies, so it takes the larger share.
+  const std::size_t own = keys.size() * 2 / 5;
+  auto rest = std::async(std::launch::async, [&] {
+    std::vector<std::pair<std::size_t, std::string>> values;
+    read(keys.subspan(own), [&](std::size_t index, std::string_view value) {
+      values.emplace_back(own + index, value);
+    });
+    return values;
+  });
+  read(keys.first(own), found);
+  for (const auto& [index, value] : rest.get()) found(index, value);
 }
 
 void Snapshot::scan(Family family, std::string_view prefix,

@@ -29,9 +29,9 @@ class Snapshot {
 
   [[nodiscard]] std::optional<std::string> get(Family family, std::string_view key) const;
 
-  /// Calls `found(index, value)` for each of `keys` that exists, in order.
-  void get_each(Family family, std::span<const Key> keys,
-                const std::function<void(std::size_t, std::string_view)>& found) const;
+  /// Calls `found` for each of `keys` that exists, in order and on this thread.
+  using Found = std::function<void(std::size_t index, std::string_view value)>;
+  void get_each(Family family, std::span<const Key> keys, const Found& found) const;
 
   /// Visits the keys that start with `prefix`, in order.
   void scan(Family family, std::string_view prefix,

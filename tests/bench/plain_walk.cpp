@@ -83,10 +83,10 @@ void PlainWalk::step_by_rating(std::span<const std::uint32_t> users,
                      choices_.begin() + items_of_.starts[user + 1]);
   };
   for (std::size_t i = 0; i < users.size(); ++i) {
-    storage::prefetch_choice(choices_of(users[i]), random_[i]);
+    __builtin_prefetch(&storage::column_for(choices_of(users[i]), random_[i]));
   }
   for (std::size_t i = 0; i < users.size(); ++i) {
-    items[i] = storage::choose_nearby(choices_of(users[i]), random_[i]);
+    items[i] = storage::choose(choices_of(users[i]), random_[i]);
   }
 }
 
