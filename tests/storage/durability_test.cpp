@@ -28,9 +28,13 @@ class Durability : public testing::TestWithParam<unsigned> {
     });
   }
 
-  /// Takes steps until one is refused or the fault has struck.
+  /// Takes steps until the fault has struck.
   void step_until_fault(Database& database) {
-    while (!disk.has_struck() && Step(next_step).take(database)) Step(next_step++).take(model);
+    while (!disk.has_struck()) {
+      const Result<void> taken = Step(next_step).take(database);
+      ASSERT_TRUE(taken || disk.has_struck()) << outcome(taken);
+      if (taken) Step(next_step++).take(model);
+    }
   }
 
   /// Every acknowledged step is there, and the one in flight is there whole or not at all.
@@ -46,11 +50,13 @@ class Durability : public testing::TestWithParam<unsigned> {
   void suffer(FaultyDisk::Fault fault) {
     const bool while_opening = random.below(8) == 0;
     if (while_opening) disk.fail_after(random.below(40), fault);
-    if (Result<Database> database = open()) {
+    Result<Database> database = open();
+    ASSERT_TRUE(database || disk.has_struck()) << outcome(database);
+    if (database) {
       if (!disk.has_struck()) disk.fail_after(random.below(150), fault);
       step_until_fault(*database);
     }
-    ASSERT_TRUE(disk.has_struck());
+    database = std::unexpected(Error{});  // Closing meets the fault too.
     disk.mend();
   }
 
