@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include "storage/rocks/rocks.hpp"
@@ -47,7 +48,13 @@ class BulkLoad : public rocksdb::WriteBatch::Handler {
     require(rocks_.flush());
     const std::scoped_lock turn(rocks_.rewriting);
     if (rocks_.has_stopped) fail(Code::io, "the disk failed or filled up meanwhile; try again");
-    require(rocks_.db->IngestExternalFiles(loads));
+    // For a moment after a flush has returned, an ingestion may still see its memtable, and refuse.
+    rocksdb::Status status = rocks_.db->IngestExternalFiles(loads);
+    for (int tries = 0; status.IsTryAgain() && tries < 1000; ++tries) {
+      std::this_thread::sleep_for(std::chrono::milliseconds{10});
+      status = rocks_.db->IngestExternalFiles(loads);
+    }
+    require(status);
   }
 
   // Replays what a commit held while it was small.
