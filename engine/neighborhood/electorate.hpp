@@ -20,7 +20,11 @@ void for_each_row(GraphView& graph, storage::Link<From, To> link, storage::Many<
     graph.let_go();
     graph.whole_rows(link, nodes.subspan(first, std::min(rows_at_once, nodes.size() - first)),
                      rows);
-    for (std::size_t i = 0; i < rows.size(); ++i) visit(first + i, rows[i]);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      constexpr std::size_t ahead = 4;
+      if (i + ahead < rows.size()) rows[i + ahead].prefetch();
+      visit(first + i, rows[i]);
+    }
   }
 }
 

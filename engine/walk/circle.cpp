@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 namespace forage {
 
@@ -26,7 +27,10 @@ Circle::Circle(GraphView& graph, const Query& query, Scratch& scratch)
 
 void Circle::visit(std::span<const ItemId> items) {
   if (members_.empty()) return;
-  is_visited_.reset(graph_.capacity(all_items)).insert_range(items);
+  is_visited_.reset(graph_.capacity(all_items));
+  for (ItemId last = none<ItemId>; const ItemId item : items) {
+    if (std::exchange(last, item) != item) is_visited_.insert(item);
+  }
   std::vector<Row<ItemId>> rows;
   graph_.whole_rows(items_of_user, members_, rows);
   for (const Row<ItemId>& row : rows) row.prefetch();
@@ -50,17 +54,19 @@ void Circle::visit(std::span<const ItemId> items) {
   }
 }
 
-std::optional<UserId> Circle::choose_among_holders(ItemId item, std::uint32_t degree,
-                                                   double fraction) const {
+Circle::Odds Circle::odds_among_holders(ItemId item, std::uint32_t degree) const {
   const std::span<const Holding> holdings = holdings_of_.at(item);
   const double members = holdings.back().weight;
   const auto stranger_count = degree - std::min<std::size_t>(degree, holdings.size());
   const double strangers = stranger_weight_ * static_cast<double>(stranger_count);
+  return {.share = strangers > 0 ? members / (members + strangers) : 1, .holdings = holdings};
+}
 
-  const double point = fraction * (members + strangers);
-  if (point < members)
-    return std::ranges::upper_bound(holdings, point, {}, &Holding::weight)->member;
-  return strangers > 0 ? std::nullopt : std::optional(none<UserId>);
+UserId Circle::Odds::choose(double fraction) const {
+  if (holdings.empty()) return none<UserId>;
+  const double point = fraction / share * holdings.back().weight;
+  const auto chosen = std::ranges::upper_bound(holdings, point, {}, &Holding::weight);
+  return chosen == holdings.end() ? none<UserId> : chosen->member;
 }
 
 }  // namespace forage

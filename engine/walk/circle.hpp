@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,26 +18,31 @@ class Circle {
   [[nodiscard]] std::size_t size() const { return members_.size(); }
   [[nodiscard]] bool contains(UserId user) const { return is_member_.contains(user); }
 
-  /// Finds which members have each of `items`, for choose().
+  /// Finds which members have each of `items`, for odds().
   void visit(std::span<const ItemId> items);
 
-  /// The member that `fraction` chooses among the `users` of `item`: nothing if it chooses
-  /// a stranger, and none<UserId> if nobody there has any weight.
-  [[nodiscard]] std::optional<UserId> choose(ItemId item, Row<UserId> users,
-                                             double fraction) const {
-    if (is_held_.contains(item)) return choose_among_holders(item, users.degree(), fraction);
-    return stranger_weight_ > 0 ? std::nullopt : std::optional(none<UserId>);
-  }
-
- private:
   struct Holding {
     ItemId item;
     UserId member;
     double weight;  ///< Summed over this item's holdings so far.
   };
 
-  [[nodiscard]] std::optional<UserId> choose_among_holders(ItemId item, std::uint32_t degree,
-                                                           double fraction) const;
+  /// How likely a walker on one item is to pass through a member and not a stranger.
+  struct Odds {
+    double share = 0;
+    std::span<const Holding> holdings{};
+
+    /// The member for a `fraction` below `share`; none<UserId> if nobody there has any weight.
+    [[nodiscard]] UserId choose(double fraction) const;
+  };
+
+  [[nodiscard]] Odds odds(ItemId item, Row<UserId> users) const {
+    if (is_held_.contains(item)) return odds_among_holders(item, users.degree());
+    return {.share = stranger_weight_ > 0 ? 0.0 : 1.0};
+  }
+
+ private:
+  [[nodiscard]] Odds odds_among_holders(ItemId item, std::uint32_t degree) const;
 
   GraphView& graph_;
   double stranger_weight_;

@@ -116,17 +116,18 @@ void Walker::choose_referrers(const Troop& troop, Dice dice) {
   // That draw was even among all users. It stands where a stranger was wanted and found.
   std::vector<std::uint32_t> unsettled;
   const Dice circle_dice = dice / 0;
+  Circle::Odds odds;
   for (std::uint32_t i = 0; i < count; ++i) {
-    const Row<UserId> row = space_.rows[i];
+    if (circle_ && (i == 0 || troop.from[i] != troop.from[i - 1])) {
+      odds = circle_->odds(troop.from[i], space_.rows[i]);
+    }
+    const double fraction = odds.share > 0 ? circle_dice.fraction(troop.walkers[i]) : 1;
     UserId& referrer = troop.referrers[i];
-    const auto member =
-        circle_ ? circle_->choose(troop.from[i], row, circle_dice.fraction(troop.walkers[i]))
-                : std::nullopt;
-    if (member) {
-      referrer = *member;
+    if (fraction < odds.share) {
+      referrer = odds.choose(fraction);
     } else if (!is_stranger(referrer)) {
       referrer = none<UserId>;
-      if (row.degree() > 1) unsettled.push_back(i);
+      if (space_.rows[i].degree() > 1) unsettled.push_back(i);
     }
   }
   choose_again(troop, std::move(unsettled), dice);
