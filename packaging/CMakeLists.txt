@@ -31,7 +31,8 @@ endforeach()
 set(doc_directory ${CMAKE_INSTALL_DATADIR}/doc/forage)
 install(FILES ../net/forage.capnp ../tools/daemon/foraged.service
         DESTINATION ${CMAKE_INSTALL_DATADIR}/forage)
-install(DIRECTORY ../docs ../examples DESTINATION ${doc_directory})
+install(DIRECTORY ../docs ../examples DESTINATION ${doc_directory} PATTERN .* EXCLUDE)
+install(FILES ../README.md ../ARCHITECTURE.md DESTINATION ${doc_directory})
 install(FILES ../LICENSE DESTINATION ${doc_directory} RENAME copyright)
 
 set(CPACK_GENERATOR DEB)

@@ -45,8 +45,8 @@ class FaultyDisk::FileSystem : public rocksdb::FileSystemWrapper {
   // So that a log of RocksDB's own would meet the faults too.
   IOStatus NewLogger(const std::string& name, const IOOptions& options,
                      std::shared_ptr<rocksdb::Logger>* logger, IODebugContext* debug) override {
-    return rocksdb::FileSystem::NewLogger(name, options, logger,
-                                          debug);  // NOLINT(bugprone-parent-virtual-call)
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): the wrapper's would go straight to the disk
+    return rocksdb::FileSystem::NewLogger(name, options, logger, debug);
   }
 
   IOStatus NewDirectory(const std::string& name, const IOOptions& /*options*/,

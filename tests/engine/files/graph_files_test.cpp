@@ -77,8 +77,10 @@ TEST(GraphFiles, GiveTheSameRowsHoweverTheyWereSaved) {
            "# Likes, by user\n# Two rows\nana  007 4.5\nben pan\t1250\n",
            "\"user\" \"item\" \"weight\"\n\"ana\"  \"007\" 4.5\n\"ben\" \"pan\" 1250\n",
            "user item rating\nana 007 4,5\nben pan 1250\n",
-           ("{\"user\":\"ana\",\"item\":\"007\",\"rating\":4.5}\n\n"
-            "{\"rating\":\"1250\",\"x\":[{}],\"item\":\"pan\",\"user\":\"ben\"}\n"),
+           R"({"user":"ana","item":"007","rating":4.5}
+
+{"rating":"1250","x":[{}],"item":"pan","user":"ben"}
+)",
        }) {
     EXPECT_EQ(read(content), "ana>007=4.5 ben>pan=1250") << content;
   }
