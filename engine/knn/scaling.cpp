@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/knn/lot.hpp"
 #include "engine/knn/sum.hpp"
-#include "storage/mix.hpp"
 
 namespace forage::knn {
 namespace {
