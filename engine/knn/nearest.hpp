@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -53,6 +54,32 @@ inline void keep_nearest(std::vector<Candidate>& candidates, std::size_t k, Neig
   };
   candidates.erase(std::remove_if(kth + 1, candidates.end(), loses), candidates.end());
 }
+
+/// The k nearest of the candidates offered so far, and few others.
+class Shortlist {
+ public:
+  explicit Shortlist(std::size_t k, NeighborTies ties = NeighborTies::share) : k_(k), ties_(ties) {}
+
+  void offer(const Candidate& candidate) {
+    if (candidate.distance > reach_) return;
+    candidates_.push_back(candidate);
+    if (candidates_.size() <= std::max(k_, trimmed_size_ + trimmed_size_ / 2)) return;
+    keep_nearest(candidates_, k_, ties_);
+    reach_ = candidates_.back().distance;
+    trimmed_size_ = candidates_.size();
+  }
+
+  /// Nothing farther can be among them.
+  [[nodiscard]] double reach() const { return reach_; }
+  [[nodiscard]] std::vector<Candidate>& candidates() { return candidates_; }
+
+ private:
+  std::size_t k_;
+  NeighborTies ties_;
+  std::vector<Candidate> candidates_;
+  double reach_ = std::numeric_limits<double>::infinity();
+  std::size_t trimmed_size_ = 0;
+};
 
 /// The k nearest of candidates in any order. The result points into `candidates`, which is cut down
 /// and sorted.

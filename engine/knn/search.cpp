@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 #include "engine/parallel.hpp"
 
@@ -21,18 +20,14 @@ constexpr std::size_t most_held = 1U << 20U;
 /// Fewer values than this are compared sooner than a thread starts.
 constexpr std::size_t worth_a_thread = 1U << 19U;
 
-/// The nearest that one query has met so far.
-struct Shortlist {
-  std::vector<Candidate> candidates;
-  double reach = std::numeric_limits<double>::infinity();  ///< Nothing farther can be among them.
-  std::size_t trimmed_size = 0;
-};
-
 /// One thread's search for a group of queries.
 class Scan {
  public:
   Scan(const Space& space, std::span<const Query* const> queries, std::size_t k, const Admit& admit)
-      : space_(&space), queries_(queries), k_(k), admit_(&admit), shortlists_(queries.size()) {
+      : space_(&space),
+        queries_(queries),
+        admit_(&admit),
+        shortlists_(queries.size(), Shortlist(k)) {
     for (const Query* query : queries) vectors_.emplace_back(query->values);
   }
 
@@ -48,13 +43,13 @@ class Scan {
   }
 
   [[nodiscard]] bool overfull() const { return held_ > most_held && queries_.size() > 1; }
-  std::vector<Candidate>& candidates(std::size_t query) { return shortlists_[query].candidates; }
+  std::vector<Candidate>& candidates(std::size_t query) { return shortlists_[query].candidates(); }
 
  private:
   void sift(const Page& page, const Screen& screen) {
     screen.aim(vectors_, probes_);
     for (std::size_t query = 0; query < queries_.size(); ++query) {
-      screen.set_reach(probes_, query, shortlists_[query].reach);
+      screen.set_reach(probes_, query, shortlists_[query].reach());
     }
     const std::size_t panel_rows = Screen::panel_rows();
     for (std::size_t panel = 0; panel * panel_rows < page.rows().size(); ++panel) {
@@ -63,7 +58,7 @@ class Scan {
           const std::size_t row = panel * panel_rows + std::countr_zero(rows);
           if (row < page.rows().size()) measure(query, page, page.rows()[row]);
         }
-        screen.set_reach(probes_, query, shortlists_[query].reach);
+        screen.set_reach(probes_, query, shortlists_[query].reach());
       }
     }
   }
@@ -71,22 +66,13 @@ class Scan {
   void measure(std::size_t query, const Page& page, const Page::Row& row) {
     if (row.slot == queries_[query]->slot || !(*admit_)(row)) return;
     const double distance = space_->geometry.distance(queries_[query]->point(), page.point(row));
-    auto& [candidates, reach, trimmed_size] = shortlists_[query];
-    if (distance > reach) return;
-    candidates.emplace_back(distance, row.slot);
-    ++held_;
-    if (candidates.size() <= std::max(k_, trimmed_size + trimmed_size / 2)) return;
-
-    held_ -= candidates.size();
-    keep_nearest(candidates, k_, NeighborTies::share);
-    held_ += candidates.size();
-    reach = candidates.back().distance;
-    trimmed_size = candidates.size();
+    held_ -= candidates(query).size();
+    shortlists_[query].offer({distance, row.slot});
+    held_ += candidates(query).size();
   }
 
   const Space* space_;
   std::span<const Query* const> queries_;
-  std::size_t k_;
   const Admit* admit_;
   std::vector<Shortlist> shortlists_;
   std::size_t held_ = 0;

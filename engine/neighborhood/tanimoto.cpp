@@ -55,29 +55,6 @@ void for_each_candidate(GraphView& graph, const Query& query, Scratch& scratch,
   });
 }
 
-/// Holds on to the k nearest of a stream, and to few others.
-class Contenders {
- public:
-  explicit Contenders(const Recommend& request) : k_(request.k), ties_(request.neighbor_ties) {}
-
-  void offer(const knn::Candidate& candidate) {
-    if (candidate.distance > farthest_) return;
-    kept.push_back(candidate);
-    if (kept.size() < room_ + 2 * k_) return;
-    knn::keep_nearest(kept, k_, ties_);
-    farthest_ = kept[k_ - 1].distance;
-    room_ = 2 * kept.size();
-  }
-
-  std::vector<knn::Candidate> kept;
-
- private:
-  std::size_t k_;
-  NeighborTies ties_;
-  std::size_t room_ = 32;
-  double farthest_ = 1;
-};
-
 /// A user who has only seeds can vote for nothing new. Where such users would take all k places, as
 /// a bestseller's one-time buyers do, they all step aside.
 bool are_in_the_way(std::span<const knn::Candidate> with_only_seeds,
@@ -101,8 +78,8 @@ std::optional<Picks> tanimoto(GraphView& graph, const Query& query, Scratch& scr
   electorate.pulls.assign(query.seeds.size(), 1);
 
   UserSelection users(graph, query, scratch);
-  Contenders with_only_seeds(request);
-  Contenders others(request);
+  knn::Shortlist with_only_seeds(request.k, request.neighbor_ties);
+  knn::Shortlist others(request.k, request.neighbor_ties);
   for_each_candidate(graph, query, scratch, electorate.seeds, trait_weight,
                      [&](UserId user, double distance, bool has_only_seeds) {
                        users.offer(user, 1 - distance);
@@ -110,9 +87,9 @@ std::optional<Picks> tanimoto(GraphView& graph, const Query& query, Scratch& scr
                      });
   Picks picks{.users = std::move(users).finish()};
 
-  std::vector<knn::Candidate>& found = others.kept;
-  if (request.include_seen || !are_in_the_way(with_only_seeds.kept, found, request.k)) {
-    found.append_range(with_only_seeds.kept);
+  std::vector<knn::Candidate>& found = others.candidates();
+  if (request.include_seen || !are_in_the_way(with_only_seeds.candidates(), found, request.k)) {
+    found.append_range(with_only_seeds.candidates());
   }
   const knn::Nearest nearest = knn::choose_nearest(found, request.k, request.neighbor_ties);
   for (const auto& [place, neighbor] : std::views::enumerate(nearest.neighbors)) {
