@@ -181,14 +181,16 @@ class Spread {
 
   std::vector<Pick<ItemId>> select_items() {
     const Tally<ItemId>* support = electorate_.support(graph_, query_, scratch_);
-    ItemSelection selection(graph_, query_, scratch_, support);
+    ItemSelection selection(graph_, query_, scratch_);
+    const auto offer = [&](ItemId item, double score) {
+      selection.offer(item, score, [&] { return (*support)[item]; });
+    };
     if (graph_.state().has_item_weights()) {
       const auto weights = graph_.item_weights().reader();
       discount(space_.item_discount,
-               [&](ItemId item, float score) { selection.offer(item, score * weights[item]); });
+               [&](ItemId item, float score) { offer(item, score * weights[item]); });
     } else {
-      discount(space_.item_discount,
-               [&](ItemId item, float score) { selection.offer(item, score); });
+      discount(space_.item_discount, offer);
     }
     return std::move(selection).finish();
   }

@@ -105,8 +105,11 @@ std::optional<Picks> tanimoto(GraphView& graph, const Query& query, Scratch& scr
     row.for_each([&](ItemId item) { votes.add(item, vote); });
   });
 
-  ItemSelection selection(graph, query, scratch, electorate.support(graph, query, scratch));
-  for (const ItemId item : votes.ids()) selection.offer(item, votes[item] / parts);
+  const Tally<ItemId>* support = electorate.support(graph, query, scratch);
+  ItemSelection selection(graph, query, scratch);
+  for (const ItemId item : votes.ids()) {
+    selection.offer(item, votes[item] / parts, [&] { return (*support)[item]; });
+  }
   picks.items = std::move(selection).finish();
   if (request.explain) picks.because = electorate.explain(graph, picks.items, scratch);
   return picks;

@@ -13,7 +13,7 @@ Picks popular(GraphView& graph, const Query& query, Scratch& scratch) {
     std::uint32_t degree = degrees[item];
     if (!selection.would_keep(item, degree * weights[item])) return;
     if (std::ranges::binary_search(query.held_out, item)) --degree;
-    if (degree >= query.request.min_support) selection.offer(item, degree * weights[item]);
+    selection.offer(item, degree * weights[item], [&] { return degree; });
   };
 
   constexpr std::uint64_t group_size = std::remove_cvref_t<decltype(degrees)>::group_nodes;

@@ -15,17 +15,14 @@ std::size_t length_of_tiers(std::span<const Pick<ItemId>> sorted, std::uint64_t 
 
 }  // namespace
 
-ItemSelection::ItemSelection(GraphView& graph, const Query& query, Scratch& scratch,
-                             const Tally<ItemId>* support)
+ItemSelection::ItemSelection(GraphView& graph, const Query& query, Scratch& scratch)
     : query_(query),
       best_(query.top_counts_tiers ? graph.capacity(all_items)
                                    : query.request.offset + query.request.top),
       barred_(scratch.marked_items.reset(graph.capacity(all_items))),
       hidden_(graph.hidden_items().reader()),
       may_be_hidden_(!graph.hidden_items().is_blank()),
-      needs_tag_(!query.request.tags.empty()),
-      support_(support),
-      min_support_(static_cast<float>(query.request.min_support)) {
+      needs_tag_(!query.request.tags.empty()) {
   barred_.insert_range(query.exclude);
   barred_.insert_range(query.disliked);
   if (!query.request.include_seen) barred_.insert_range(query.seen);

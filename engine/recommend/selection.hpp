@@ -15,16 +15,17 @@ namespace forage {
 /// Valid until the view lets go.
 class ItemSelection {
  public:
-  /// With `support`, the count of users who led to each item, it applies `min_support`.
-  ItemSelection(GraphView& graph, const Query& query, Scratch& scratch,
-                const Tally<ItemId>* support = nullptr);
+  ItemSelection(GraphView& graph, const Query& query, Scratch& scratch);
 
   [[nodiscard]] bool would_keep(ItemId item, double score) const {
     return best_.would_keep({item, score});
   }
 
-  void offer(ItemId item, double score) {
-    if (would_keep(item, score) && is_wanted(item)) [[unlikely]] {
+  /// `support()` is how many users led to the item. It is called only under a `min_support`.
+  void offer(ItemId item, double score, auto support) {
+    const std::uint64_t needed = query_.request.min_support;
+    if (would_keep(item, score) && is_wanted(item) &&
+        (needed <= 1 || static_cast<std::uint64_t>(support()) >= needed)) [[unlikely]] {
       best_.keep({item, score});
     }
   }
@@ -40,9 +41,7 @@ class ItemSelection {
     const auto has_item = [item](const storage::TagSet& tag) { return tag.contains(item); };
     return (only_ == nullptr || only_->contains(item)) &&
            (!needs_tag_ || std::ranges::any_of(tags_, has_item)) && !barred_.contains(item) &&
-           (!may_be_hidden_ || hidden_[item] == 0) &&
-           std::ranges::none_of(without_tags_, has_item) &&
-           (support_ == nullptr || (*support_)[item] >= min_support_);
+           (!may_be_hidden_ || hidden_[item] == 0) && std::ranges::none_of(without_tags_, has_item);
   }
 
   const Query& query_;
@@ -54,8 +53,6 @@ class ItemSelection {
   bool needs_tag_;
   std::vector<storage::TagSet> tags_;
   std::vector<storage::TagSet> without_tags_;
-  const Tally<ItemId>* support_;
-  float min_support_;
 };
 
 class UserSelection {

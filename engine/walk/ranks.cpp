@@ -44,26 +44,22 @@ void sum_trust(WalkSpace& space) {
   }
 }
 
-/// Offers the nodes from the highest scores down, a band at a time, until the answer is full.
-/// Nearly all of a walk's nodes score too little to need a look.
-template <class Selection, class Id>
-auto select(Selection selection, std::span<const Id> ids, const auto& scores, auto is_eligible,
-            WalkSpace& space) {
+/// Calls `offer(place, score)` from the highest scores down, a band at a time, until `selection` is
+/// full. Nearly all of a walk's nodes score too little to need a look.
+void offer_best_first(const auto& selection, const auto& scores, auto offer, WalkSpace& space) {
   const auto leaders =
-      shortlist(ids.size(), [&](std::size_t place) { return scores[place] > 1; }, space);
+      shortlist(scores.size(), [&](std::size_t place) { return scores[place] > 1; }, space);
   const auto offer_between = [&](const auto& places, std::uint64_t lowest, std::uint64_t highest) {
     if (selection.is_full()) return;
     for (const std::size_t place : places) {
-      if (scores[place] - lowest <= highest - lowest && is_eligible(place)) {
-        selection.offer(ids[place], static_cast<double>(scores[place]));
-      }
+      if (scores[place] - lowest <= highest - lowest)
+        offer(place, static_cast<double>(scores[place]));
     }
   };
   offer_between(leaders, 5, std::numeric_limits<std::uint64_t>::max());
   offer_between(leaders, 3, 4);
   offer_between(leaders, 2, 2);
-  offer_between(std::views::iota(0UZ, ids.size()), 1, 1);
-  return std::move(selection).finish();
+  offer_between(std::views::iota(0UZ, scores.size()), 1, 1);
 }
 
 std::vector<Reasons> explain(const Trail& trail, std::span<const Pick<ItemId>> items,
@@ -94,32 +90,34 @@ std::optional<Picks> rank_walk(GraphView& graph, const Query& query, Scratch& sc
     space.at_referrers.count(trail.referrers, graph.capacity(all_users));
   }
   if (request.top_users > 0) {
-    picks.users = select(
-        UserSelection(graph, query, scratch), space.at_referrers.ids(), space.at_referrers.counts(),
-        [](std::size_t) { return true; }, space);
+    UserSelection users(graph, query, scratch);
+    const auto offer = [&](std::size_t place, double score) {
+      users.offer(space.at_referrers.ids()[place], score);
+    };
+    offer_best_first(users, space.at_referrers.counts(), offer, space);
+    picks.users = std::move(users).finish();
   }
 
   space.at_items.count(trail.items, item_capacity);
   if (request.min_support > 1 || request.rank == Rank::consensus) count_support(trail, space);
-  const auto best_by = [&](const auto& scores) {
-    const auto has_support = [&](std::size_t place) {
-      return request.min_support <= 1 || space.support[place] >= request.min_support;
-    };
-    return select(ItemSelection(graph, query, scratch), space.at_items.ids(), scores, has_support,
-                  space);
+  ItemSelection items(graph, query, scratch);
+  const auto offer = [&](std::size_t place, double score) {
+    items.offer(space.at_items.ids()[place], score, [&] { return space.support[place]; });
   };
   switch (request.rank) {
     case Rank::visits:
-      picks.items = best_by(space.at_items.counts());
+      offer_best_first(items, space.at_items.counts(), offer, space);
       break;
     case Rank::consensus:
-      picks.items = best_by(space.support);
+      offer_best_first(items, space.support, offer, space);
       break;
     case Rank::trust:
       sum_trust(space);
-      picks.items = best_by(space.trust);
+      offer_best_first(items, space.trust, offer, space);
       break;
   }
+  picks.items = std::move(items).finish();
+
   if (request.explain) {
     picks.because = explain(trail, picks.items, item_capacity, scratch);
   }
