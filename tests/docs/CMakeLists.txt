@@ -7,6 +7,7 @@ endforeach()
 add_executable(shop_example ${PROJECT_SOURCE_DIR}/examples/embed/shop.cpp)
 target_link_libraries(shop_example PRIVATE Forage::engine)
 target_compile_options(shop_example PRIVATE -O0)
+# On its own, so that clang-tidy finds the examples' rules beside it.
 set_target_properties(shop_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
                                               UNITY_BUILD OFF)
 add_test(NAME Examples.embedding COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/embedding $<TARGET_FILE:shop_example>)

@@ -50,13 +50,13 @@ class Durability : public testing::TestWithParam<unsigned> {
   void suffer(FaultyDisk::Fault fault) {
     const bool while_opening = random.below(8) == 0;
     if (while_opening) disk.fail_after(random.below(40), fault);
-    Result<Database> database = open();
-    ASSERT_TRUE(database || disk.has_struck()) << outcome(database);
-    if (database) {
+    if (Result<Database> database = open()) {
       if (!disk.has_struck()) disk.fail_after(random.below(150), fault);
       step_until_fault(*database);
+    } else {
+      ASSERT_TRUE(disk.has_struck()) << outcome(database);
     }
-    database = std::unexpected(Error{});  // Closing meets the fault too.
+    ASSERT_TRUE(disk.has_struck());
     disk.mend();
   }
 
